@@ -1,0 +1,1 @@
+"""An autograder for regularised linear regression, learning curves and the bias-variance decomposition."""

@@ -1,0 +1,84 @@
+"""What grading one submission produces. These fields are the JSON format, schema 1."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import msgspec
+
+Status = Literal["passed", "partial", "failed", "missing", "review"]
+CheckStatus = Literal["passed", "failed", "missing", "review"]
+
+
+@dataclass
+class Series:
+    label: str
+    x: list[float]
+    y: list[float | None]
+    kind: Literal["student", "expected", "data"] = "student"
+
+
+@dataclass
+class Figure:
+    title: str
+    x_label: str
+    y_label: str
+    series: list[Series]
+
+
+@dataclass
+class CheckResult:
+    id: str
+    title: str
+    status: CheckStatus
+    score: float | None
+    max_score: float
+    message: str = ""
+
+
+@dataclass
+class QuestionResult:
+    id: str
+    status: Status
+    score: float | None
+    max_score: float
+    mistakes: list[str] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
+    checks: list[CheckResult] = field(default_factory=list)
+    location: str = ""
+    notes: list[str] = field(default_factory=list)
+    stand_ins: list[str] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class Result:
+    schema: Literal[1] = 1
+    submission: str
+    score: float = 0.0
+    max_score: float = 0.0
+    provisional: bool = False
+    mode: str = ""
+    problem: str = ""
+    notes: list[str] = field(default_factory=list)
+    questions: list[QuestionResult] = field(default_factory=list)
+    protections: list[str] = field(default_factory=list)
+    fingerprints: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        """The totals always follow from the questions; `dataclasses.replace` brings them up to date."""
+        self.score = round(sum((question.score or 0.0 for question in self.questions), 0.0), 2)
+        self.max_score = round(sum(question.max_score for question in self.questions), 2)
+        self.provisional = any(question.status == "review" for question in self.questions)
+
+    def to_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
+
+    @staticmethod
+    def from_json(data: bytes) -> "Result":
+        return msgspec.json.decode(data, type=Result)
+
+
+def status_of(score: float, max_score: float) -> Status:
+    if score >= max_score:
+        return "passed"
+    return "partial" if score > 0 else "failed"
