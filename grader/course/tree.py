@@ -1,0 +1,81 @@
+"""Files on disk or in a zip, listed without being read."""
+
+import os
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+from grader.text import decode
+
+MAX_FOLDER_DEPTH = 30
+LINK = "is a link, and links are not followed"
+TOO_DEEP = f"is more than {MAX_FOLDER_DEPTH} folders deep, which is the limit"
+# Archivers on Windows write names in the console's code page. GB2312 is strict enough not to swallow Western names.
+NAME_ENCODINGS = ["utf-8", "gb2312", "cp437"]
+_JUNK = {"__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db", "desktop.ini", "icon\r"}
+
+
+@dataclass(slots=True)
+class Node:
+    """A file, a folder, or something that stays unread for the reason in `refusal`."""
+
+    name: str
+    size: int = 0
+    open: Callable[[], IO[bytes]] | None = None
+    children: list["Node"] = field(default_factory=list)
+    refusal: str = ""
+    path: Path | None = None
+    """Where it is on disk, if it can be used there as it stands."""
+
+    @property
+    def is_folder(self) -> bool:
+        return self.open is None and not self.refusal
+
+    @property
+    def is_code(self) -> bool:
+        return self.open is not None and self.name.lower().endswith((".py", ".ipynb"))
+
+    @property
+    def is_zip(self) -> bool:
+        return self.open is not None and self.name.lower().endswith(".zip")
+
+    def contents(self) -> list["Node"]:
+        """The children by name, without virtual environments."""
+        return sorted((child for child in self.children if not child._is_environment()), key=lambda child: child.name)
+
+    def files(self) -> Iterator["Node"]:
+        for child in self.contents():
+            yield from child.files() if child.is_folder else [child]
+
+    def _is_environment(self) -> bool:
+        return any(child.name in ("pyvenv.cfg", "conda-meta") for child in self.children)
+
+
+def is_junk(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _JUNK
+
+
+def scan(path: Path, ignore: Collection[Path], depth: int = 0) -> Node | None:
+    """`path` and `ignore` are resolved paths. None means that there is nothing here but what is ignored."""
+    if path in ignore:
+        return None
+    name = decode(os.fsencode(path.name), NAME_ENCODINGS)
+    try:
+        # Only resolving shows a Windows junction for the link that it is.
+        if path.is_symlink() or (path.is_dir() and path.resolve() != path):
+            return Node(name, refusal=LINK)
+        if path.is_file():
+            return Node(name, path.stat().st_size, lambda: path.open("rb"), path=path)
+        if depth > MAX_FOLDER_DEPTH:
+            return Node(name, refusal=TOO_DEEP)
+        found = [scan(child, ignore, depth + 1) for child in sorted(path.iterdir()) if not is_junk(child.name)]
+    except OSError as error:
+        return Node(name, refusal=f"can't be read ({error.strerror})")
+    children = [child for child in found if child]
+    if found and not children:
+        return None
+    folder = Node(name, children=children)
+    if len(children) == len(found) and all(child.path for child in folder.contents()):
+        folder.path = path
+    return folder
