@@ -1,0 +1,1 @@
+"""The model answer, the lesson, and the generator of the student templates."""

@@ -1,0 +1,36 @@
+"""Run the whole exercise with the model answer, print its figures and save its plots."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+
+from reference import render
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m reference", description=__doc__)
+    parser.add_argument("--out", type=Path, default=Path("plots"), metavar="DIR", help="plot folder (default: plots)")
+    out = parser.parse_args().out
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        parser.error(f"cannot make the folder {out}: {error.strerror}")
+
+    plt.switch_backend("agg")
+    # Under this name the demonstrations wait to be called, so each plot can be saved under its own.
+    lesson: dict[str, Any] = {"__name__": "lesson"}
+    exec(compile(render.script(solved=True), "<solved lesson>", "exec"), lesson)
+    for name, demonstration in lesson.items():
+        if name.startswith("show_"):
+            demonstration()
+            if plt.get_fignums():
+                path = out / f"{name.removeprefix('show_')}.png"
+                plt.savefig(path, dpi=120)
+                plt.close()
+                print(f"  saved {path}")
+
+
+if __name__ == "__main__":
+    main()

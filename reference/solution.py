@@ -1,0 +1,243 @@
+"""The model answer. Its signatures and docstrings are also the student template's."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+
+Array = np.ndarray
+
+
+def cost(theta: Array, X: Array, y: Array, lam: float) -> float:
+    """Return the regularised cost of theta, a float.
+
+    theta is (n,), X is (m, n) with a first column of ones, and y is (m,).
+    lam is the weight of the penalty, which leaves out the intercept theta[0].
+    """
+    residuals = X @ theta - y
+    penalty = lam * np.sum(theta[1:] ** 2)
+    return float((np.sum(residuals**2) + penalty) / (2 * len(y)))
+
+
+def gradient(theta: Array, X: Array, y: Array, lam: float) -> Array:
+    """Return the gradient of the cost with respect to theta, shape (n,).
+
+    The arguments are those of cost.
+    """
+    shrinkage = lam * theta  # a new array, so the next line leaves theta alone
+    shrinkage[0] = 0
+    return (X.T @ (X @ theta - y) + shrinkage) / len(y)
+
+
+def train(X: Array, y: Array, lam: float) -> Array:
+    """Return the theta that minimises the cost, shape (n,).
+
+    X may have fewer rows than columns. If many thetas reach the minimum, any of them will do.
+    """
+    start = np.zeros(X.shape[1])
+    # The defaults stop early in the long, flat valleys of a high-degree fit.
+    options = {"ftol": 1e-15, "gtol": 1e-10, "maxcor": 30}
+    return minimize(cost, start, args=(X, y, lam), jac=gradient, method="L-BFGS-B", options=options).x
+
+
+def learning_curve_errors(X: Array, y: Array, X_val: Array, y_val: Array, lam: float) -> tuple[Array, Array]:
+    """Return (train_errors, val_errors), each (m,), for training sets of 1, 2, ..., m rows.
+
+    The model of size i is trained with lam on the first i rows. Its training error is measured on those
+    i rows and its validation error on the whole validation set. Neither includes the penalty.
+    """
+    train_errors, val_errors = [], []
+    for size in range(1, len(y) + 1):
+        theta = train(X[:size], y[:size], lam)
+        train_errors.append(cost(theta, X[:size], y[:size], 0))
+        val_errors.append(cost(theta, X_val, y_val, 0))
+    return np.array(train_errors), np.array(val_errors)
+
+
+def random_learning_curve_errors(
+    X: Array, y: Array, X_val: Array, y_val: Array, lam: float, repeats: int = 50, seed: int | None = None
+) -> tuple[Array, Array]:
+    """Return (train_errors, val_errors), each (m,), averaged over random draws of 1, 2, ..., m rows.
+
+    One draw of size i takes i training rows and i validation rows, trains with lam on the former and
+    measures the error on each. Every entry is the mean of `repeats` draws. The validation set has at
+    least m rows. The same seed gives the same result.
+    """
+    rng = np.random.default_rng(seed)
+    train_errors, val_errors = np.zeros(len(y)), np.zeros(len(y))
+    for size in range(1, len(y) + 1):
+        for _ in range(repeats):
+            rows = rng.choice(len(y), size, replace=False)
+            val_rows = rng.choice(len(y_val), size, replace=False)
+            theta = train(X[rows], y[rows], lam)
+            train_errors[size - 1] += cost(theta, X[rows], y[rows], 0)
+            val_errors[size - 1] += cost(theta, X_val[val_rows], y_val[val_rows], 0)
+    return train_errors / repeats, val_errors / repeats
+
+
+def poly_features(x: Array, degree: int) -> Array:
+    """Return the powers 0 to degree of x as the columns of a float array, shape (m, degree + 1).
+
+    x is (m,).
+    """
+    return np.vander(x.astype(float), degree + 1, increasing=True)
+
+
+def normalize(X: Array, like: Array | None = None) -> Array:
+    """Return a new float array: X with every column but the first standardised.
+
+    Each column's mean and standard deviation come from `like`, which has the same columns as X and any
+    number of rows. If `like` is None they come from X itself.
+    """
+    source = X if like is None else like
+    mean = source[:, 1:].mean(axis=0)
+    spread = source[:, 1:].std(axis=0, ddof=1)
+    return np.column_stack([X[:, 0], (X[:, 1:] - mean) / spread])
+
+
+def lambda_curve_errors(
+    X: Array, y: Array, X_val: Array, y_val: Array, lambdas: Sequence[float], penalized: bool = True
+) -> tuple[Array, Array]:
+    """Return (train_figures, val_figures), each with one entry for each of lambdas.
+
+    Each model is trained on all of X with its lambda. The figure is the regularised cost at that lambda
+    or, if penalized is False, the error.
+    """
+    train_figures, val_figures = [], []
+    for lam in lambdas:
+        theta = train(X, y, lam)
+        measured_lam = lam if penalized else 0
+        train_figures.append(cost(theta, X, y, measured_lam))
+        val_figures.append(cost(theta, X_val, y_val, measured_lam))
+    return np.array(train_figures), np.array(val_figures)
+
+
+def best_lambda(
+    X: Array, y: Array, X_val: Array, y_val: Array, lambdas: Sequence[float], penalized: bool = True
+) -> float:
+    """Return the lambda (not its index) with the lowest validation figure. Ties go to the first.
+
+    The arguments are those of lambda_curve_errors.
+    """
+    _, val_figures = lambda_curve_errors(X, y, X_val, y_val, lambdas, penalized)
+    return float(lambdas[int(np.argmin(val_figures))])
+
+
+def holdout_error(X: Array, y: Array, X_test: Array, y_test: Array, lam: float, penalized: bool = True) -> float:
+    """Return the test-set figure, a float, of the model trained on X and y with lam.
+
+    The figure is the regularised cost at lam or, if penalized is False, the error.
+    """
+    return cost(train(X, y, lam), X_test, y_test, lam if penalized else 0)
+
+
+def diagnose(train_error: float, val_error: float, acceptable: float) -> str:
+    """Return "good fit", "high variance" or "high bias", by the first row of the table that applies."""
+    if max(train_error, val_error) <= acceptable:
+        return "good fit"
+    return "high variance" if val_error > 2 * train_error else "high bias"
+
+
+def remedies(diagnosis: str) -> set[str]:
+    """Return the set of remedies for one of the three diagnoses, spelt as in the table."""
+    return {
+        "high variance": {"more examples", "fewer features", "larger lambda"},
+        "high bias": {"more features", "smaller lambda"},
+        "good fit": set(),
+    }[diagnosis]
+
+
+def decompose(predictions: Array, y_true: Array, y_observed: Array) -> tuple[float, float, float, float]:
+    """Return (error, bias2, variance, noise), four floats, each a mean over the n test points.
+
+    predictions and y_observed are (D, n), with a row for each of D training sets. y_true is (n,).
+    """
+    error = np.mean((y_observed - predictions) ** 2)
+    bias2 = np.mean((predictions.mean(axis=0) - y_true) ** 2)
+    variance = np.mean(predictions.var(axis=0))
+    noise = np.mean((y_observed - y_true) ** 2)
+    return float(error), float(bias2), float(variance), float(noise)
+
+
+def bias_variance_by_degree(
+    training_sets: Sequence[tuple[Array, Array]], x_test: Array, y_true: Array, degrees: Sequence[int]
+) -> tuple[Array, Array]:
+    """Return (bias2, variance), each with one entry for each of degrees.
+
+    training_sets is a list of (x, y) pairs of flat arrays. For each degree, an unregularised polynomial
+    is fitted to each pair and predicts at x_test, (n,), where the noiseless values are y_true, (n,).
+    """
+    biases, variances = [], []
+    for degree in degrees:
+        predictions = []
+        for x, y in training_sets:
+            X, X_test = _scaled_powers(x, x_test, degree)
+            predictions.append(X_test @ train(X, y, 0))
+        # Bias and variance do not depend on the observations, so y_true can stand in for them.
+        _, bias2, variance, _ = decompose(np.array(predictions), y_true, y_true)
+        biases.append(bias2)
+        variances.append(variance)
+    return np.array(biases), np.array(variances)
+
+
+def degree_curve_errors(x: Array, y: Array, x_val: Array, y_val: Array, degrees: Sequence[int]) -> tuple[Array, Array]:
+    """Return (train_errors, val_errors), each with one entry for each of degrees.
+
+    x and x_val are flat. The fits are unregularised, and both splits are scaled by the training set.
+    """
+    train_errors, val_errors = [], []
+    for degree in degrees:
+        X, X_val = _scaled_powers(x, x_val, degree)
+        theta = train(X, y, 0)
+        train_errors.append(cost(theta, X, y, 0))
+        val_errors.append(cost(theta, X_val, y_val, 0))
+    return np.array(train_errors), np.array(val_errors)
+
+
+def learning_curve_scores(X: Array, y: Array, train_sizes: Sequence[float], cv: int = 10) -> tuple[Array, Array, Array]:
+    """Return (sizes, train_scores, val_scores): the classifier's accuracy at C=1 as its training set grows.
+
+    X has no column of ones and y holds 0s and 1s. train_sizes are fractions of a fold's training rows,
+    and sizes holds the row counts that they come to. Both score arrays are (len(sizes), cv).
+    """
+    from sklearn.model_selection import StratifiedKFold, learning_curve
+
+    return learning_curve(_classifier(), X, y, train_sizes=train_sizes, cv=StratifiedKFold(cv))
+
+
+def validation_curve_scores(X: Array, y: Array, Cs: Sequence[float], cv: int = 10) -> tuple[Array, Array]:
+    """Return (train_scores, val_scores): the classifier's accuracy for each of Cs, each (len(Cs), cv).
+
+    X has no column of ones and y holds 0s and 1s.
+    """
+    from sklearn.model_selection import StratifiedKFold, validation_curve
+
+    return validation_curve(
+        _classifier(), X, y, param_name="logisticregression__C", param_range=Cs, cv=StratifiedKFold(cv)
+    )
+
+
+def best_setting(settings: Sequence[float], val_scores: Array) -> float:
+    """Return the setting (not its index) whose mean score over the folds is highest.
+
+    val_scores is (len(settings), folds). Means within 1e-9 of the highest tie with it, and the first wins.
+    """
+    means = np.mean(val_scores, axis=1)
+    tied = np.flatnonzero(means >= means.max() - 1e-9)
+    return float(settings[tied[0]])
+
+
+def _scaled_powers(x: Array, x_new: Array, degree: int) -> tuple[Array, Array]:
+    """Return the polynomial features of training and new inputs, both scaled by the training inputs."""
+    powers = poly_features(x, degree)
+    return normalize(powers), normalize(poly_features(x_new, degree), like=powers)
+
+
+def _classifier() -> Any:
+    """Return a pipeline, so that cross-validation fits the scaler inside each fold."""
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    return make_pipeline(StandardScaler(), LogisticRegression(solver="liblinear"))
