@@ -1,0 +1,1 @@
+"""A file or folder becomes code that can be run. Nothing here runs it."""

@@ -1,0 +1,67 @@
+"""A notebook's code cells as plain Python. Outputs and metadata are never read."""
+
+import json
+import re
+import warnings
+
+from grader.submission.files import Unreadable
+
+# These magics time or capture code that still runs in the notebook's own namespace.
+_WRAPPING_CELL_MAGIC = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
+_WRAPPING_LINE_MAGIC = re.compile(r"^([ \t]*(?:[\w, ]+=[ \t]*)?)%time[ \t]+", re.MULTILINE)
+
+
+def code_cells(name: str, text: str) -> list[tuple[int, str]]:
+    """Each code cell's position among all the cells, from 1, and its code."""
+    return [(number, as_python(source)) for number, source in _sources(name, text) if source.strip()]
+
+
+def as_python(cell: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    cell = _WRAPPING_LINE_MAGIC.sub(r"\1", _WRAPPING_CELL_MAGIC.sub(r"\1", cell))
+    # IPython drops leading blank lines, which would shift every line number.
+    blank_lines = cell[: len(cell) - len(cell.lstrip())].count("\n")
+    try:
+        return "\n" * blank_lines + TransformerManager().transform_cell(cell)
+    except (SyntaxError, RuntimeError):
+        return cell
+
+
+def _sources(name: str, text: str) -> list[tuple[int, str]]:
+    import nbformat
+
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"{name} {_why_not_json(text)} ({error}).") from None
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            notebook = nbformat.convert(nbformat.reader.reads(_without_metadata_faults(text)), 4)
+        cells = enumerate(notebook.cells, start=1)
+        return [(number, "".join(cell.get("source", ""))) for number, cell in cells if cell.cell_type == "code"]
+    except Exception as error:  # nbformat raises many kinds on a malformed document
+        raise Unreadable(f"{name} is JSON but not a Jupyter notebook ({str(error)[:100]}).") from None
+
+
+def _without_metadata_faults(text: str) -> str:
+    """nbformat insists on metadata and well-formed outputs, and grading needs neither."""
+    document = json.loads(text)
+    if "cells" not in document:
+        return text
+    cells = [
+        {"cell_type": cell.get("cell_type"), "source": cell.get("source") or "", "metadata": {}, "outputs": []}
+        for cell in document["cells"]
+    ]
+    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells})
+
+
+def _why_not_json(text: str) -> str:
+    if re.search(r"^<{7} ", text, re.MULTILINE):
+        return "holds an unresolved git merge conflict"
+    if text.lstrip().startswith("{"):
+        return "is cut short or damaged: save or download the notebook again"
+    if text.lstrip().startswith("<"):
+        return "is a web page, not a notebook: download the .ipynb file itself"
+    return "is not a Jupyter notebook: it is not JSON"

@@ -1,0 +1,123 @@
+"""What a module defines and uses, read from its syntax tree."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from grader.submission.statements import Statement
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    module: str
+    where: str
+    parameters: tuple[str, ...]
+    required: int
+    is_stub: bool
+    returned_names: tuple[str, ...]
+    """The items of its last `return a, b`, as written."""
+
+    @property
+    def address(self) -> str:
+        return f"{self.module}:{self.name}"
+
+
+def functions_in(module: str, statements: Iterable[Statement]) -> dict[str, Function]:
+    """Top-level functions by name. The last definition wins."""
+    found = {}
+    for statement in statements:
+        for node in statement.nodes:
+            if isinstance(node, ast.FunctionDef):
+                found[node.name] = _function(node.name, module, statement, node.args, node.body)
+            elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda):
+                body: list[ast.stmt] = [ast.Return(node.value.body)]
+                for name in bound_names(node):
+                    found[name] = _function(name, module, statement, node.value.args, body)
+    return found
+
+
+def _function(name: str, module: str, statement: Statement, arguments: ast.arguments, body: list[ast.stmt]) -> Function:
+    parameters = tuple(argument.arg for argument in [*arguments.posonlyargs, *arguments.args])
+    returns = [node.value for node in body if isinstance(node, ast.Return)]
+    items = returns[-1].elts if returns and isinstance(returns[-1], ast.Tuple | ast.List) else []
+    required = len(parameters) - len(arguments.defaults)
+    is_stub = all(map(_does_nothing, body))
+    return Function(name, module, statement.where, parameters, required, is_stub, tuple(map(ast.unparse, items)))
+
+
+def _does_nothing(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Expr):
+        return isinstance(node.value, ast.Constant)
+    if isinstance(node, ast.Return | ast.Raise):
+        return re.match(r"return( None)?$|raise NotImplemented", ast.unparse(node)) is not None
+    return isinstance(node, ast.Pass)
+
+
+def bound_names(node: ast.AST) -> Iterator[str]:
+    """The names that a statement gives a value in its own scope."""
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        yield node.name
+    elif isinstance(node, ast.alias):
+        yield node.asname or node.name.partition(".")[0]
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    elif not isinstance(node, ast.Lambda | ast.comprehension):
+        for child in ast.iter_child_nodes(node):
+            yield from bound_names(child)
+
+
+def imports_in(node: ast.AST) -> set[str]:
+    """Dotted names that may be modules: `from a import b` gives a and a.b."""
+    found: set[str] = set()
+    for child in ast.walk(node):
+        if isinstance(child, ast.Import):
+            found.update(alias.name for alias in child.names)
+        elif isinstance(child, ast.ImportFrom):
+            found.update(f"{child.module or ''}.{alias.name}".lstrip(".") for alias in child.names)
+            found.add(child.module or "")
+    return found - {""}
+
+
+def used_names(node: ast.AST) -> set[str]:
+    """The outer names, attributes and modules that code refers to."""
+    used = imports_in(node)
+    local = set()
+    for child in ast.walk(node):
+        if isinstance(child, ast.Attribute):
+            used.add(child.attr)
+        elif isinstance(child, ast.alias):
+            used.add(child.name)
+        elif isinstance(child, ast.arg):
+            local.add(child.arg)
+        elif isinstance(child, ast.Name):
+            (used if isinstance(child.ctx, ast.Load) else local).add(child.id)
+    if not isinstance(node, ast.FunctionDef):
+        return used
+    defaults = (used_names(default) for default in node.args.defaults)
+    return (used - local).union(*defaults)
+
+
+class NameGraph:
+    """Which top-level names lead to which."""
+
+    def __init__(self, nodes: Iterable[ast.stmt]) -> None:
+        self._uses: dict[str, set[str]] = {}
+        for node in nodes:
+            if isinstance(node, ast.ImportFrom):
+                for alias in node.names:
+                    self._uses.setdefault(alias.asname or alias.name, set()).add(alias.name)
+            else:
+                used = used_names(node)
+                for name in bound_names(node):
+                    self._uses.setdefault(name, set()).update(used)
+
+    def reach(self, *names: str) -> set[str]:
+        reached: set[str] = set()
+        pending = list(names)
+        while pending:
+            new = self._uses.get(pending.pop(), set()) - reached
+            reached |= new
+            pending += new
+        return reached

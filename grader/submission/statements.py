@@ -1,0 +1,112 @@
+"""Source text becomes top-level statements, so that one bad statement spoils no other."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+MAIN_GUARD = "if __name__ == '__main__':"
+_STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
+_UNFINISHED = re.compile(r"never closed|unterminated triple|unexpected EOF|expected an indented block")
+_LONGEST_UNFINISHED_RUN = 100
+
+
+@dataclass(frozen=True)
+class Statement:
+    origin: str
+    """The file's name, or the cell, as tracebacks show it."""
+    line: int
+    text: str
+    nodes: tuple[ast.stmt, ...] = ()
+    error: SyntaxError | None = None
+    main_only: bool = False
+
+    @property
+    def where(self) -> str:
+        return place(self.origin, self.line)
+
+    @property
+    def source(self) -> str:
+        """The text at its own line number, ready to compile."""
+        if self.main_only:
+            return "\n" * (self.line - 2) + MAIN_GUARD + "\n" + self.text
+        return "\n" * (self.line - 1) + self.text
+
+    @property
+    def complaint(self) -> str:
+        assert self.error is not None
+        line = self.line + (self.error.lineno or 1) - 1
+        return f"{place(self.origin, line)}: {type(self.error).__name__}: {self.error.msg}"
+
+
+def place(origin: str, line: int) -> str:
+    return f"{origin}:{line}" if origin.lower().endswith(".py") else f"{origin}, line {line}"
+
+
+def split(origin: str, text: str) -> list[Statement]:
+    lines = re.split(r"\r\n?|\n", text)
+    whole = _parse(lines)
+    if not isinstance(whole, SyntaxError):
+        return list(_statements(origin, lines, 0, whole.body))
+    return list(_salvage(origin, lines))
+
+
+def _parse(lines: list[str]) -> ast.Module | SyntaxError:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse("\n".join(lines))
+    except SyntaxError as error:
+        return error
+    except (ValueError, RecursionError, MemoryError) as error:
+        return SyntaxError(str(error) or "nested too deeply")
+
+
+def _salvage(origin: str, lines: list[str]) -> Iterator[Statement]:
+    """Parse each unindented block by itself, joining blocks while a bracket or string is open."""
+    starts = [
+        number
+        for number, line in enumerate(lines)
+        if number == 0 or (_STARTS_STATEMENT.match(line) and not lines[number - 1].startswith("@"))
+    ]
+    ends = [*starts[1:], len(lines)]
+    block = 0
+    while block < len(starts):
+        start, last = starts[block], block
+        first_try = parsed = _parse(lines[start : ends[last]])
+        limit = min(len(starts) - 1, block + _LONGEST_UNFINISHED_RUN)
+        while isinstance(parsed, SyntaxError) and _UNFINISHED.search(parsed.msg) and last < limit:
+            last += 1
+            parsed = _parse(lines[start : ends[last]])
+        if isinstance(parsed, SyntaxError):
+            assert isinstance(first_try, SyntaxError)
+            yield Statement(origin, start + 1, "\n".join(lines[start : ends[block]]), error=first_try)
+            block += 1
+        else:
+            yield from _statements(origin, lines, start, parsed.body)
+            block = last + 1
+
+
+def _statements(
+    origin: str, lines: list[str], offset: int, body: list[ast.stmt], main_only: bool = False
+) -> Iterator[Statement]:
+    groups: list[list[ast.stmt]] = []
+    for node in body:
+        if groups and node.lineno == groups[-1][-1].end_lineno:
+            groups[-1].append(node)
+        else:
+            groups.append([node])
+    for group in groups:
+        head = group[0]
+        if isinstance(head, ast.If) and not main_only and _is_main_guard(head):
+            yield from _statements(origin, lines, offset, head.body, main_only=True)
+            continue
+        first = offset + min(node.lineno for node in [head, *getattr(head, "decorator_list", [])])
+        text = "\n".join(lines[first - 1 : offset + (group[-1].end_lineno or 0)])
+        yield Statement(origin, first, text, tuple(group), main_only=main_only)
+
+
+def _is_main_guard(node: ast.If) -> bool:
+    on_own_lines = node.body[0].lineno > (node.test.end_lineno or 0)
+    return on_own_lines and not node.orelse and f"if {ast.unparse(node.test)}:" == MAIN_GUARD
