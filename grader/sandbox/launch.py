@@ -1,0 +1,149 @@
+"""Starting and ending worker processes. This is the one place that asks whether we are on Linux."""
+
+import atexit
+import contextlib
+import json
+import os
+import site
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+import psutil
+
+WORKER = Path(__file__).parent / "worker" / "__main__.py"
+# A worker inherits only what an interpreter needs to start, so a CI job's secrets never reach it.
+_INHERITED = {
+    *("PATH", "HOME", "LANG", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "XDG_CACHE_HOME", "MPLCONFIGDIR"),
+    *("SYSTEMROOT", "WINDIR", "USERPROFILE", "LOCALAPPDATA", "TEMP", "TMP"),
+}
+_SETTINGS = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
+    "JOBLIB_MULTIPROCESSING": "0",
+    "MPLBACKEND": "Agg",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "BIASVAR_GRADING": "1",
+}
+
+
+@dataclass(frozen=True)
+class Process:
+    pid: int
+    requests: IO[bytes]
+    replies: IO[bytes]
+    end: Callable[[], int]
+    """Kills the worker and all that it started, and returns its exit status. Call it once."""
+
+
+def warm_up(python: str, libraries: list[str]) -> None:
+    """Begin importing these, where later workers can profit from it. Returns at once."""
+    if _can_fork():
+        _ForkServer.of(python).tell({"preload": libraries})
+
+
+def start(python: str, scratch: Path) -> Process:
+    return _ForkServer.of(python).fork(scratch) if _can_fork() else _spawn(python, scratch)
+
+
+def _can_fork() -> bool:
+    return sys.platform == "linux" and not os.environ.get("GRADER_PORTABLE")
+
+
+def _environment(python: str) -> dict[str, str]:
+    environment = {name: value for name, value in os.environ.items() if name.upper() in _INHERITED}
+    if python == sys.executable:
+        environment["PYTHONUSERBASE"] = site.getuserbase()
+        if "PYTHONPATH" in os.environ:
+            entries = os.environ["PYTHONPATH"].split(os.pathsep)
+            environment["PYTHONPATH"] = os.pathsep.join(os.path.abspath(entry) for entry in entries if entry)
+    return environment | _SETTINGS
+
+
+def _spawn(python: str, scratch: Path) -> Process:
+    child = subprocess.Popen(
+        [python, str(WORKER), "serve"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        cwd=scratch,
+        env=_environment(python),
+        start_new_session=True,
+    )
+
+    def end() -> int:
+        with contextlib.suppress(psutil.Error):
+            for descendant in psutil.Process(child.pid).children(recursive=True):
+                with contextlib.suppress(psutil.Error):
+                    descendant.kill()
+        if hasattr(os, "killpg"):
+            with contextlib.suppress(OSError):
+                os.killpg(child.pid, 9)
+        child.kill()
+        return child.wait()
+
+    assert child.stdin and child.stdout
+    return Process(child.pid, child.stdin, child.stdout, end)
+
+
+class _ForkServer:
+    _running: dict[tuple[int, str], "_ForkServer"] = {}
+
+    @classmethod
+    def of(cls, python: str) -> "_ForkServer":
+        key = (os.getpid(), python)
+        if key not in cls._running or cls._running[key]._server.poll() is not None:
+            cls._running[key] = cls(python)
+        return cls._running[key]
+
+    def __init__(self, python: str) -> None:
+        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self._turn = threading.Lock()
+        with theirs:
+            self._server = subprocess.Popen(
+                [python, str(WORKER), "forkserver", str(theirs.fileno())],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd="/",
+                env=_environment(python),
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        atexit.register(self._close)
+
+    def _close(self) -> None:
+        self._control.close()
+        try:
+            self._server.wait(0.2)
+        except subprocess.TimeoutExpired:  # still importing, so it has no workers to clear away
+            self._server.kill()
+            self._server.wait()
+
+    def tell(self, request: dict[str, Any], pipes: tuple[int, ...] = ()) -> None:
+        socket.send_fds(self._control, [json.dumps(request).encode()], pipes)
+
+    def _ask(self, request: dict[str, Any], pipes: tuple[int, ...] = ()) -> int:
+        with self._turn:
+            try:
+                self.tell(request, pipes)
+                return int(self._control.recv(64))
+            except BaseException:
+                # An answer may still come, and must not be taken for the next request's.
+                self._close()
+                raise
+
+    def fork(self, scratch: Path) -> Process:
+        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
+        streams = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
+        try:
+            pid = self._ask({"scratch": str(scratch)}, (their_requests, their_replies))
+        finally:
+            os.close(their_requests)
+            os.close(their_replies)
+        return Process(pid, *streams, end=lambda: self._ask({"end": pid}))

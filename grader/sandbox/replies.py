@@ -1,0 +1,60 @@
+"""What a worker may say. Student code could have written it, so its form is checked."""
+
+from typing import Any
+
+import msgspec
+
+
+class Error(msgspec.Struct):
+    kind: str
+    message: str
+    frames: list[tuple[str, int, str]]
+    """Origin, line and function of the student's innermost frames."""
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.message}" if self.message else self.kind
+
+
+class Note(msgspec.Struct):
+    origin: str
+    line: int
+    text: str
+
+
+class Argument(msgspec.Struct):
+    """One value that the author's own code passed to a function."""
+
+    kind: str
+    shape: tuple[int, ...]
+    ones: bool
+    value: bool | int | float | str | None = None
+    address: str = ""
+
+
+class Line(msgspec.Struct):
+    label: str
+    x: list[float]
+    y: list[float]
+    joined: bool
+
+
+class Panel(msgspec.Struct):
+    title: str
+    x_label: str
+    y_label: str
+    origin: str
+    line: int
+    lines: list[Line]
+
+
+class Reply(msgspec.Struct):
+    value: Any = None
+    changed: dict[str, Any] = {}
+    """Arguments that are different after the call, by position or name, as they now are."""
+    aliased: list[str] = []
+    undefined: bool = False
+    error: Error | None = None
+    printed: str = ""
+    notes: list[Note] = []
+    usage: dict[str, list[dict[str, Argument]]] = {}
+    drawn: list[Panel] = []

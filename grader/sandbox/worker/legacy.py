@@ -1,0 +1,139 @@
+"""Spellings that the libraries have removed still work, each with a note that gives today's."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import functools
+import operator
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .imports import after_import
+
+Note = Callable[[str], None]
+
+_NUMPY_ALIASES: dict[str, tuple[Any, str]] = {
+    "mat": (np.asmatrix, "np.asmatrix"),
+    "int": (int, "int"),
+    "float": (float, "float"),
+    "bool": (bool, "bool"),
+    "object": (object, "object"),
+    "float_": (np.float64, "np.float64"),
+    "asscalar": (lambda array: array.item(), "array.item()"),
+    "asfarray": (lambda values: np.asarray(values, float), "np.asarray(values, float)"),
+    "product": (np.prod, "np.prod"),
+    "round_": (np.round, "np.round"),
+    "row_stack": (np.vstack, "np.vstack"),
+    "NaN": (np.nan, "np.nan"),
+    "Inf": (np.inf, "np.inf"),
+    "infty": (np.inf, "np.inf"),
+}
+
+
+def restore_aliases(words: set[str], note: Note) -> None:
+    """`words` are those of the student's code; an alias that it never mentions stays removed."""
+    removed = {name: alias for name, alias in _NUMPY_ALIASES.items() if name in words and name not in vars(np)}
+    fallback = vars(np)["__getattr__"]
+
+    def look_up(name: str) -> Any:
+        # Libraries probe for old names too, and must find them gone.
+        if name not in removed or sys._getframe(1).f_globals.get("__spec__") is not None:
+            return fallback(name)
+        note(f"np.{name} has been removed from NumPy. Today's spelling is {removed[name][1]}.")
+        return removed[name][0]
+
+    vars(np)["__getattr__"] = look_up
+    np.__all__.extend(name for name in removed if not hasattr(builtins, name))
+    if "as_matrix" in words:
+        after_import("pandas", lambda pandas: _restore_as_matrix(pandas, note))
+    after_import("scipy.optimize", lambda optimize: _accept_2d_start(optimize, note))
+
+
+def _restore_as_matrix(pandas: Any, note: Note) -> None:
+    def as_matrix(table: Any, columns: Any = None) -> Any:
+        note("as_matrix() has been removed from pandas. Today's spelling is to_numpy().")
+        return (table if columns is None else table[columns]).to_numpy(copy=True)
+
+    pandas.DataFrame.as_matrix = pandas.Series.as_matrix = as_matrix
+
+
+def _accept_2d_start(optimize: Any, note: Note) -> None:
+    real = optimize.minimize
+
+    @functools.wraps(real)
+    def minimize(fun: Any, x0: Any, *args: Any, **kwargs: Any) -> Any:
+        if np.ndim(x0) > 1:
+            note("minimize no longer takes a 2-D x0. Today's spelling is np.ravel(x0).")
+            x0 = np.asarray(x0).ravel()
+        return real(fun, x0, *args, **kwargs)
+
+    optimize.minimize = minimize
+
+
+def restore_scalars(note: Note) -> bool:
+    """Where NumPy refuses a one-element array as a number, prepare for `rewrite` and return True."""
+    try:
+        float(np.ones(1))
+        return False
+    except TypeError:
+        pass
+
+    def scalar(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(scalar, value))
+        if not (isinstance(value, np.ndarray) and value.size == 1 and value.ndim > 0):
+            return value
+        note("A one-element array no longer counts as a number in NumPy. Today's spelling is array.item().")
+        return value.item()
+
+    def retrying(operation: Callable[..., Any], *operands: Any) -> Any:
+        try:
+            return operation(*operands)
+        except (TypeError, ValueError):
+            return operation(*operands[:-1], scalar(operands[-1]))
+
+    class Cells:
+        def __init__(self, container: Any) -> None:
+            self._container = container
+
+        def __getitem__(self, key: Any) -> Any:
+            return self._container[key]
+
+        def __setitem__(self, key: Any, value: Any) -> None:
+            retrying(operator.setitem, self._container, key, value)
+
+    vars(builtins).update(__scalar__=scalar, __cells__=Cells, __percent__=functools.partial(retrying, operator.mod))
+    return True
+
+
+def rewrite(tree: ast.Module) -> ast.Module:
+    """Route `float(a)`, `b[i] = a` and `'%f' % a` through the helpers of `restore_scalars`."""
+    return ast.fix_missing_locations(_Rewriter().visit(tree))
+
+
+class _Rewriter(ast.NodeTransformer):
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        converts = isinstance(node.func, ast.Name) and node.func.id in ("float", "int")
+        if converts and len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
+            node.args = [_call("__scalar__", node.args[0])]
+        return node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.ctx, ast.Store):
+            node.value = _call("__cells__", node.value)
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        formats = isinstance(node.left, ast.Constant) and isinstance(node.left.value, str)
+        return _call("__percent__", node.left, node.right) if formats and isinstance(node.op, ast.Mod) else node
+
+
+def _call(helper: str, *arguments: ast.expr) -> ast.expr:
+    return ast.copy_location(ast.Call(ast.Name(helper, ast.Load()), list(arguments), []), arguments[0])

@@ -1,0 +1,89 @@
+"""Figures are built but never rendered, and the lines drawn on them can be recorded."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .imports import after_import
+
+_MAX_LINES, _MAX_POINTS = 200, 200
+
+
+class Drawn:
+    def __init__(self, caller: Callable[[], list[Any]]) -> None:
+        self._caller = caller
+        self._lines: list[tuple[Any, Any, list[Any]]] = []
+        self._panels: list[dict[str, Any]] = []
+        self._room = _MAX_LINES
+
+    def add(self, axes: Any, artist: Any) -> None:
+        if self._room > 0:
+            self._room -= 1
+            self._lines.append((axes, artist, self._caller()))
+
+    def settle(self) -> None:
+        """Read the lines now, while their axes still have their labels."""
+        panels: dict[int, dict[str, Any]] = {}
+        for axes, artist, (origin, line) in self._lines:
+            points = artist.get_xydata() if hasattr(artist, "get_xydata") else artist.get_offsets()
+            if 2 <= len(points) <= _MAX_POINTS:
+                labels = {"title": axes.get_title(), "x_label": axes.get_xlabel(), "y_label": axes.get_ylabel()}
+                panel = panels.setdefault(id(axes), {**labels, "origin": origin, "line": line, "lines": []})
+                x, y = np.asarray(points, float).T.tolist()
+                joined = hasattr(artist, "get_xydata") and artist.get_linestyle() != "None"
+                panel["lines"].append({"label": str(artist.get_label()), "x": x, "y": y, "joined": joined})
+        self._panels += panels.values()
+        self._lines = []
+
+    def finish(self) -> list[dict[str, Any]]:
+        self.settle()
+        self._room = 0
+        return self._panels
+
+
+def close_all(*args: Any, **kwargs: Any) -> None:
+    if "matplotlib.pyplot" in sys.modules:
+        sys.modules["matplotlib.pyplot"].close("all")
+
+
+def never_render(drawn: Drawn, record: bool) -> None:
+    def nothing(*args: Any, **kwargs: Any) -> None:
+        return None
+
+    def adjust(pyplot: Any) -> None:
+        pyplot.switch_backend("agg")
+        pyplot.show = close_all
+        for name in ("pause", "draw", "ion", "savefig", "switch_backend", "waitforbuttonpress"):
+            setattr(pyplot, name, nothing)
+        for name in ("savefig", "show", "tight_layout"):
+            setattr(pyplot.Figure, name, nothing)
+        if record:
+            _record(pyplot, drawn)
+
+    after_import("matplotlib.pyplot", adjust)
+
+
+def _record(pyplot: Any, drawn: Drawn) -> None:
+    plot, scatter, clear = pyplot.Axes.plot, pyplot.Axes.scatter, pyplot.Figure.clear
+
+    def plot_and_record(axes: Any, *args: Any, **kwargs: Any) -> Any:
+        lines = plot(axes, *args, **kwargs)
+        for line in lines:
+            drawn.add(axes, line)
+        return lines
+
+    def scatter_and_record(axes: Any, *args: Any, **kwargs: Any) -> Any:
+        points = scatter(axes, *args, **kwargs)
+        drawn.add(axes, points)
+        return points
+
+    def settle_and_clear(figure: Any, *args: Any, **kwargs: Any) -> Any:
+        if getattr(figure, "_localaxes", None):
+            drawn.settle()
+        return clear(figure, *args, **kwargs)
+
+    pyplot.Axes.plot, pyplot.Axes.scatter, pyplot.Figure.clear = plot_and_record, scatter_and_record, settle_and_clear

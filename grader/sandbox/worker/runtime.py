@@ -1,0 +1,211 @@
+"""The requests that a worker answers: load the code, run a statement, call a function."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import contextlib
+import io
+import random
+import re
+import sys
+import traceback
+import types
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from . import legacy, modules, plots, surroundings, wire
+from .standins import StandIn
+from .usage import Usage
+
+
+class Printed(io.TextIOBase):
+    """Keeps the end of what was printed. More output is no fault, so the rest is only dropped."""
+
+    encoding = "utf-8"
+
+    def __init__(self, limit: int = 2000) -> None:
+        self.limit = limit
+        self._text = ""
+
+    def write(self, text: str) -> int:
+        self._text += text
+        if len(self._text) > 2 * self.limit:
+            self._text = self._text[-self.limit - 1 :]
+        return len(text)
+
+    def reconfigure(self, **options: Any) -> None:
+        """Scripts written on Windows often ask for UTF-8 here."""
+
+    def take(self) -> str:
+        text, self._text = self._text, ""
+        return text if len(text) <= self.limit else "[earlier output cut]\n" + text[-self.limit :]
+
+
+class Runtime:
+    def __init__(self, passthrough: tuple[type[BaseException], ...] = ()) -> None:
+        self.namespaces: dict[str, dict[str, Any]] = {}
+        self.stand_ins: list[StandIn] = []
+        self.printed: Printed | None = Printed()
+        self._passthrough = passthrough
+        self._notes: list[dict[str, Any]] = []
+        self._noted: set[str] = set()
+        self._usage: Usage | None = None
+        self._drawn = plots.Drawn(self._caller)
+        self._bridge = False
+        self._future_flags: dict[str, int] = {}
+
+    def handle(self, request: dict[str, Any]) -> dict[str, Any]:
+        operation = getattr(self, request.pop("op"))
+        with contextlib.ExitStack() as redirects:
+            if self.printed:
+                redirects.enter_context(contextlib.redirect_stdout(self.printed))
+                redirects.enter_context(contextlib.redirect_stderr(self.printed))
+            try:
+                reply = operation(**request) or {}
+            except self._passthrough:
+                raise
+            except BaseException as error:
+                reply = {"error": self._describe(error)}
+        notes, self._notes = self._notes, []
+        return {**reply, "printed": self.printed.take() if self.printed else "", "notes": notes}
+
+    def load(
+        self,
+        listing: list[dict[str, Any]],
+        supplied: dict[str, str],
+        stand_ins: list[dict[str, Any]],
+        bridge: bool,
+        observe: bool,
+        output_limit: int,
+    ) -> None:
+        self.namespaces = modules.create(listing)
+        self.stand_ins = [StandIn(**description) for description in stand_ins]
+        self._usage = Usage() if observe else None
+        surroundings.supply_files(supplied)
+        plots.never_render(self._drawn, record=observe)
+        if self.printed:
+            self.printed.limit = output_limit
+            surroundings.never_wait(self._note)
+        if bridge:
+            words = set(re.findall(r"\w+", " ".join(text for entry in listing for text in entry["sources"].values())))
+            legacy.restore_aliases(words, self._note)
+            self._bridge = legacy.restore_scalars(self._note)
+        seed_everything(0)
+
+    def run(self, module: str, origin: str, source: str, ends_cell: bool) -> None:
+        namespace = self.namespaces[module]
+        tree = ast.parse(source, origin)
+        flags = self._future_flags.get(module, 0)
+        code = compile(legacy.rewrite(tree) if self._bridge else tree, origin, "exec", flags, dont_inherit=True)
+        self._future_flags[module] = code.co_flags & __future__.annotations.compiler_flag
+        try:
+            exec(code, namespace)
+        finally:
+            if self._usage:
+                self._usage.watch(module, namespace)
+            for stand_in in self.stand_ins:
+                if stand_in.module == module:
+                    stand_in.install(namespace)
+            if ends_cell:
+                plots.close_all()
+
+    def observed(self) -> dict[str, Any]:
+        """How the top-level code called each function, and what it drew."""
+        return {"usage": self._usage.finish() if self._usage else {}, "drawn": self._drawn.finish()}
+
+    def call(
+        self, address: str, args: list[Any], kwargs: dict[str, Any], outer: dict[str, Any], seed: int
+    ) -> dict[str, Any]:
+        """`outer` holds values for a function that reads its inputs from globals."""
+        module, _, name = address.rpartition(":")
+        function = self.namespaces[module].get(name)
+        if not callable(function):
+            return {"undefined": True}
+        sent = {**{str(position): value for position, value in enumerate(args)}, **kwargs, **outer}
+        given = {key: self._argument(wire.decode(value)) for key, value in sent.items()}
+        before = {key: wire.encode(value) for key, value in given.items()}
+        seed_everything(seed)
+        with assigned(self.namespaces[module], {key: given[key] for key in outer}):
+            result = function(*list(given.values())[: len(args)], **{key: given[key] for key in kwargs})
+        value = wire.encode(result)
+        after = {key: wire.encode(argument) for key, argument in given.items()}
+        return {
+            "value": value,
+            "changed": {key: after[key] for key in given if after[key] != before[key]},
+            "aliased": [key for key, argument in given.items() if _shares_memory(result, argument)],
+        }
+
+    def _argument(self, value: Any) -> Any:
+        if isinstance(value, wire.Reference):
+            module, _, name = value.address.rpartition(":")
+            return self.namespaces[module][name]
+        if isinstance(value, wire.Table):
+            return __import__("pandas").DataFrame(value.values)
+        return value
+
+    def _is_student(self, frame: types.FrameType) -> bool:
+        return any(frame.f_globals is namespace for namespace in self.namespaces.values())
+
+    def _caller(self) -> list[Any]:
+        """The innermost student line that is running."""
+        stack = traceback.walk_stack(sys._getframe())
+        return next(([frame.f_code.co_filename, line] for frame, line in stack if self._is_student(frame)), ["", 0])
+
+    def _note(self, text: str) -> None:
+        if text not in self._noted:
+            self._noted.add(text)
+            origin, line = self._caller()
+            self._notes.append({"origin": origin, "line": line, "text": text})
+
+    def _describe(self, error: BaseException) -> dict[str, Any]:
+        frames = [
+            [frame.f_code.co_filename, line or 0, frame.f_code.co_name]
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if self._is_student(frame)
+        ]
+        try:
+            message = str(error)[:1000]
+        except Exception:
+            message = ""
+        kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+        return {"kind": kind, "message": message, "frames": frames[-4:]}
+
+
+def seed_everything(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
+
+
+@contextlib.contextmanager
+def assigned(namespace: dict[str, Any], values: dict[str, Any]) -> Iterator[None]:
+    previous = {name: namespace[name] for name in values if name in namespace}
+    namespace.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            namespace.pop(name, None)
+        namespace.update(previous)
+
+
+def _leaves(value: Any, depth: int = 0) -> Iterator[Any]:
+    if isinstance(value, (list, set, dict, np.ndarray)):
+        yield value
+    if type(value).__name__ in ("DataFrame", "Series"):
+        yield value.values
+    elif isinstance(value, (list, tuple, dict)) and depth < 3:
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(item, depth + 1)
+
+
+def _shares_memory(result: Any, argument: Any) -> bool:
+    return any(
+        np.shares_memory(left, right)
+        if isinstance(left, np.ndarray) and isinstance(right, np.ndarray)
+        else left is right
+        for right in _leaves(argument)
+        for left in _leaves(result)
+    )
