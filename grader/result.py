@@ -7,6 +7,8 @@ import msgspec
 
 Status = Literal["passed", "partial", "failed", "missing", "review"]
 CheckStatus = Literal["passed", "failed", "missing", "review"]
+UNEARNED = "unearned"
+"""The cause of a check that held, but counts for nothing while no answer is right."""
 
 
 @dataclass
@@ -33,6 +35,8 @@ class CheckResult:
     score: float | None
     max_score: float
     message: str = ""
+    cause: str = ""
+    """Checks that fail for one reason share this. It is the mistake's id where one was recognised."""
 
 
 @dataclass
@@ -43,6 +47,7 @@ class QuestionResult:
     max_score: float
     mistakes: list[str] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
+    """One for each of `mistakes`."""
     checks: list[CheckResult] = field(default_factory=list)
     location: str = ""
     notes: list[str] = field(default_factory=list)

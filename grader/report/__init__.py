@@ -1,0 +1,1 @@
+"""A result becomes terminal text, a web page or a platform's file."""

@@ -1,0 +1,31 @@
+"""The `grader` command."""
+
+import io
+import sys
+
+import typer
+
+from grader.commands.grade import grade
+from grader.commands.init import init
+from grader.errors import UsageError
+from grader.report.text import inert
+
+app = typer.Typer(
+    help="Grade the regularised linear regression, bias and variance exercise.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(init)
+app.command()(grade)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="grader")
+    except UsageError as error:
+        typer.echo(f"Error: {inert(str(error))}", err=True)
+        sys.exit(2)
