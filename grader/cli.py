@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from grader.commands.course import grade_class, replay
 from grader.commands.grade import grade
 from grader.commands.init import init
 from grader.errors import UsageError
@@ -18,6 +19,8 @@ app = typer.Typer(
 )
 app.command()(init)
 app.command()(grade)
+app.command("class")(grade_class)
+app.command()(replay)
 
 
 def main() -> None:

@@ -1,16 +1,18 @@
 """Everything that decides a grade, apart from the submission. A job can be sent to another process or machine."""
 
 import hashlib
+import os
+import shutil
 import subprocess
-import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 import msgspec
 
+from grader import tomlfile
 from grader.errors import UsageError
-from grader.rubric import Rubric, refuse_unknown
+from grader.rubric import Rubric, locate, read_rubric, refuse_unknown
 
 PACKAGE = Path(__file__).parent
 # Read from folder names, since importing the libraries or their metadata would take longer than grading.
@@ -43,6 +45,9 @@ class Job:
     def points(self) -> dict[str, float]:
         return {name: worth for name, worth in self.rubric.points.items() if not self.only or name in self.only}
 
+    def with_rubric(self, **changes: object) -> "Job":
+        return replace(self, rubric=msgspec.structs.replace(self.rubric, **changes))
+
     def fingerprints(self) -> dict[str, str]:
         """A stored result is still good while these and the submission's fingerprint stay the same."""
         rubric = msgspec.structs.replace(self.rubric, seed=0, checks=[], questions=None, points=self.points)
@@ -52,6 +57,28 @@ class Job:
             "grader": _grader_fingerprint(),
             "libraries": libraries_of(self.python),
         }
+
+
+def job_from(
+    rubric: Path | None,
+    seed: int | None,
+    only: str = "",
+    python: str = "",
+    require_confinement: bool = False,
+    hidden: tuple[Path, ...] = (),
+    mapping: Path | None = None,
+    figures: bool = True,
+) -> Job:
+    chosen = read_rubric(rubric, seed)
+    if rubric:
+        hidden += (locate(rubric), *(locate(rubric).parent / name for name in chosen.checks))
+    if python:
+        # Not resolved: a virtual environment's interpreter is a link to one that lacks its packages.
+        python = os.path.abspath(shutil.which(python) or python)
+        libraries_of(python)
+    questions = tuple(only.replace(",", " ").split())
+    text = tomlfile.read_text(mapping) if mapping else ""
+    return Job(chosen, questions, python, tuple(path.resolve() for path in hidden), text, figures, require_confinement)
 
 
 @cache
@@ -70,10 +97,6 @@ def libraries_of(python: str) -> str:
         return subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout.strip()
     except (OSError, subprocess.SubprocessError):
         raise UsageError(f"--python: {python} is not a Python 3.9 or newer with NumPy installed.") from None
-
-
-def interpreter(job: Job) -> str:
-    return job.python or sys.executable
 
 
 def _digest(data: bytes) -> str:

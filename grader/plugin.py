@@ -1,1 +1,28 @@
-"""placeholder"""
+"""The pytest plugin. Outside a student's folder, and without --submission, it does nothing."""
+
+from pathlib import Path
+
+import pytest
+
+from grader.workspace import MARKER
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("biasvar-grader").addoption(
+        "--submission", metavar="PATH", help="check this .py file, .ipynb notebook or folder against the exercise"
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser, args: list[str]) -> None:
+    known = early_config.known_args_namespace
+    folders = (early_config.invocation_params.dir, early_config.rootpath)
+    home = next((folder for folder in folders if (folder / MARKER).is_file()), None)
+    names_own_tests = any(Path(name).name.startswith("test") and ".py" in name for name in known.file_or_dir)
+    if known.submission or (home and not names_own_tests):
+        from grader.practice import Practice
+
+        # Whatever conftest.py or ini file lies beside the work has no say in its checks.
+        known.noconftest = True
+        args[:] = ["--noconftest", *map(str, early_config.invocation_params.args)]
+        early_config.pluginmanager.register(Practice(home, parser))

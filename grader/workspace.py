@@ -1,7 +1,5 @@
 """A student's folder: what `grader init` puts there, and how pytest knows one."""
 
-from pathlib import Path
-
 from grader.exercise.bundle import bundled
 
 MARKER = "biasvar-grader.toml"
@@ -18,7 +16,3 @@ addopts = -p no:cacheprovider
 def starter_files(notebook: bool) -> dict[str, bytes]:
     template = "exercise.ipynb" if notebook else "exercise.py"
     return {template: bundled(f"student_template/{template}"), MARKER: _MARKER_TEXT, "pytest.ini": _PYTEST_INI}
-
-
-def find(start: Path) -> Path | None:
-    return start if (start / MARKER).is_file() else None

@@ -12,7 +12,7 @@ _DIRECTION_CONTROLS = {*range(0x202A, 0x202F), *range(0x2066, 0x206A)}
 
 def render(result: Result) -> str:
     heading = f"Graded {result.submission}" + (f" as {result.mode} work" if result.mode else "")
-    notes = [f"note: {note}" for note in result.notes[:_NOTES_SHOWN]]
+    notes = [f"note: {note}" for note in result.notes[:_NOTES_SHOWN] if note != result.problem]
     if len(result.notes) > _NOTES_SHOWN:
         notes.append(f"{len(result.notes) - _NOTES_SHOWN} more notes are in the --html report.")
     opening = "\n".join(filter(None, [heading, result.problem, *notes]))

@@ -27,7 +27,7 @@ def findings(question: QuestionResult) -> list[Finding]:
     hints = dict(zip(question.mistakes, question.hints))
     return [
         Finding(first.status, first.title, first.message, hints.get(cause, ""), [check.title for check in others])
-        for cause, (first, *others) in by_cause.items()
+        for cause, (first, *others) in sorted(by_cause.items(), key=lambda group: group[0] != "shape")
     ]
 
 

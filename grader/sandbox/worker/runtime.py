@@ -9,6 +9,7 @@ import io
 import random
 import re
 import sys
+import time
 import traceback
 import types
 from collections.abc import Iterator
@@ -128,12 +129,14 @@ class Runtime:
         given = {key: self._argument(wire.decode(value)) for key, value in sent.items()}
         before = {key: wire.encode(value) for key, value in given.items()}
         seed_everything(seed)
+        started = time.process_time()
         with assigned(self.namespaces[module], {key: given[key] for key in outer}):
             result = function(*list(given.values())[: len(args)], **{key: given[key] for key in kwargs})
         value = wire.encode(result)
         after = {key: wire.encode(argument) for key, argument in given.items()}
         return {
             "value": value,
+            "seconds": time.process_time() - started,
             "changed": {key: after[key] for key in given if after[key] != before[key]},
             "aliased": [key for key, argument in given.items() if _shares_memory(result, argument)],
         }

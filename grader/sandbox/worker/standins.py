@@ -25,6 +25,8 @@ class StandIn:
     """Which item of the student's result is replaced: an index, a key, or None for the whole."""
     imitate: bool = True
     """Whether the student's function is safe to call, to learn the form of its result."""
+    overrule: bool = True
+    """If not, a call with arguments beyond `parameters` goes to the student's function, since they may matter."""
 
     def install(self, namespace: dict[str, Any]) -> None:
         current = namespace.get(self.name)
@@ -39,10 +41,12 @@ class StandIn:
         forms: dict[Any, Any] = {}
 
         def replacement(*args: Any, **kwargs: Any) -> Any:
+            if not self.overrule and len(args) + len(kwargs) > len(self.parameters):
+                return original(*args, **kwargs)
             given = {**defaults, **dict(zip(names, args)), **kwargs}
             by_position = {position: given[name] for position, name in enumerate(names) if name in given}
             right = scope["stand_in"](_Arguments({**given, **by_position}, namespace))
-            shapes = tuple(getattr(value, "shape", None) for value in given.values())
+            shapes = (getattr(right, "shape", None), *(getattr(value, "ndim", None) for value in given.values()))
             if shapes not in forms or self.pick is not None:
                 forms[shapes] = self._their_result(original, args, kwargs)
             return self._in_their_form(forms[shapes], right)

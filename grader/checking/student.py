@@ -1,0 +1,132 @@
+"""The `student` that a check is given: each attribute calls the function that plays that role."""
+
+import pickle
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from grader.checking.failure import Call, Failure, Final, Missing, Review
+from grader.checking.forms import conform
+from grader.checking.role import Binding, Ruling
+from grader.sandbox.process import Stopped, Undecided
+from grader.sandbox.replies import Error
+from grader.sandbox.sandbox import Sandbox
+
+_LIBRARY_HAS_CHANGED = re.compile(
+    r"was removed in|has been removed|^module '(numpy|scipy)[\w.]*' has no attribute 'matlib'|^cannot import name .* "
+    r"from '(numpy|scipy|sklearn|pandas|matplotlib)"
+)
+
+
+class Student:
+    def __init__(self, find: Callable[[str], Binding | Ruling], sandbox: Sandbox) -> None:
+        self._find, self._sandbox = find, sandbox
+        self._functions: dict[str, StudentFunction] = {}
+        self._calls: list[Call] = []
+
+    def __getattr__(self, role: str) -> "StudentFunction":
+        if role.startswith("_"):
+            raise AttributeError(role)
+        if role not in self._functions:
+            binding = self._find(role)
+            if isinstance(binding, Ruling):
+                raise Review(f"This check needs {role}, and no function was found that plays that role.")
+            self._functions[role] = StudentFunction(binding, self._sandbox, self._calls)
+        return self._functions[role]
+
+
+def calls_of(student: Student) -> list[Call]:
+    return student._calls
+
+
+class StudentFunction:
+    def __init__(self, binding: Binding, sandbox: Sandbox, log: list[Call]) -> None:
+        self.binding, self.role = binding, binding.role
+        self.calls: dict[bytes, tuple[Call, Failure | None]] = {}
+        self._sandbox, self._log = sandbox, log
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.call(self.named(*args, **kwargs)).value
+
+    def named(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        names = self.role.parameters or map(str, range(len(args)))
+        return dict(zip(names, args)) | kwargs
+
+    def call(self, arguments: dict[str, Any], run: int = 0) -> Call:
+        """A call is made once and remembered. Another `run` makes it afresh, with other global random seeds."""
+        key = pickle.dumps((arguments, run))
+        if key not in self.calls:
+            self.calls[key] = self._make(arguments | self.binding.fixed, run)
+        call, failure = self.calls[key]
+        self._log.append(call)
+        if failure:
+            raise Failure(failure.kind, failure.text, call)
+        return call
+
+    def _make(self, arguments: dict[str, Any], run: int) -> tuple[Call, Failure | None]:
+        call = self._send(arguments, run)
+        error = call.reply.error
+        if error and error.kind in ("TypeError", "AttributeError") and any(map(_is_number_list, arguments.values())):
+            # The contract leaves open whether a sequence is a list or an array.
+            as_arrays = {name: np.array(one) if _is_number_list(one) else one for name, one in arguments.items()}
+            second = self._send(as_arrays, run)
+            call = call if second.reply.error else second
+        if call.reply.undefined:
+            return call, self._undefined()
+        if call.reply.error:
+            return call, self._raised(call.reply.error)
+        try:
+            call.value = conform(self.binding.extract(call.reply.value, call), self.role.form)
+        except Failure as failure:
+            return call, failure
+        return call, None
+
+    def _send(self, arguments: dict[str, Any], run: int) -> Call:
+        call = self.binding.prepare(arguments)
+        args = [value for key, value in call.sent.items() if key.isdigit()]
+        kwargs = {key: value for key, value in call.sent.items() if not key.isdigit()}
+        try:
+            call.reply = self._sandbox.call(self.binding.address, args, kwargs, call.outer, seed=run)
+        except Stopped as stopped:
+            raise Final(Failure("limit", str(stopped), call)) from None
+        except Undecided as undecided:
+            raise Review(f"There is no verdict, since {undecided}.") from None
+        return call
+
+    def _undefined(self) -> Failure:
+        name = self.binding.name
+        if package := self._sandbox.package_behind(name):
+            raise Review(_needs(package))
+        cause = self._sandbox.setting.program.syntax_error_in(name) or self._sandbox.why_undefined(name)
+        if cause is None:
+            raise Missing
+        raise Final(Failure("raised", f"{name} could not be defined: {cause}"))
+
+    def _raised(self, error: Error) -> Failure:
+        if package := self._sandbox.lacking_package(error):
+            raise Review(_needs(package))
+        if error.kind == "PermissionError" and "reads" in self._sandbox.setting.protections:
+            raise Review(f"The code tried something that grading does not allow: {error}")
+        if self._sandbox.setting.bridge_legacy and _LIBRARY_HAS_CHANGED.search(error.message):
+            raise Review(f"The code seems written for other versions of the libraries (see --python): {error}")
+        if error.kind == "NotImplementedError" and error.frames:
+            if error.frames[-1][2] != self.binding.name:
+                return Failure("raised", f"needs {error.frames[-1][2]}, which is not written yet")
+            if not self.calls:
+                raise Missing
+        name = re.search(r"name '(\w+)'", error.message) if error.kind == "NameError" else None
+        program = self._sandbox.setting.program
+        cause = name and (program.syntax_error_in(name[1]) or self._sandbox.why_undefined(name[1]))
+        return Failure(
+            "raised", f"raised {error}" + (f"\n{name[1]} could not be defined: {cause}" if name and cause else "")
+        )
+
+
+def _needs(package: str) -> str:
+    return f"The code needs the package {package}, which is not installed where it was graded."
+
+
+def _is_number_list(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, int | float) for item in value)

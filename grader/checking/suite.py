@@ -1,0 +1,128 @@
+"""The checks as pytest items, which can be run against one student after another."""
+
+import hashlib
+import importlib
+import inspect
+import types
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import pytest
+from _pytest.runner import runtestprotocol
+
+from grader.checking.describe import shown
+from grader.checking.extras import module_of
+from grader.checking.failure import Failure, Final, Missing, Review
+from grader.checking.marks import Marks, marks_of
+from grader.checking.searching import seeded_search
+from grader.checking.student import Student, calls_of
+
+
+@dataclass(frozen=True)
+class Check:
+    id: str
+    question: str
+    title: str
+    marks: Marks
+    item: pytest.Function
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Literal["passed", "failed", "missing", "review", "skipped"]
+    failure: Failure | None = None
+    reason: str = ""
+
+
+class _LoadedModule(pytest.Module):
+    """Collected from an imported module, so that no path, conftest or ini file has a say."""
+
+    loaded: types.ModuleType
+
+    def _getobj(self) -> types.ModuleType:
+        return self.loaded
+
+    def funcnamefilter(self, name: str) -> bool:
+        return name.startswith("test")
+
+
+class Suite:
+    """A pytest plugin. `built_in` names each question's module of checks; `extra` holds the instructor's files."""
+
+    def __init__(self, session: pytest.Session, built_in: dict[str, str], extra: dict[str, str], seed: int) -> None:
+        self._session, self._built_in, self._seed = session, built_in, seed
+        self._checks: dict[str, list[Check]] = {}
+        self._student: Student | None = None
+        self._error: BaseException | None = None
+        self._check_seed = 0
+        session.config.pluginmanager.register(self)
+        self._extra = [check for name, text in extra.items() for check in self._collect(name, module_of(name, text))]
+
+    @pytest.fixture
+    def student(self) -> Student | None:
+        return self._student
+
+    @pytest.fixture
+    def seed(self) -> int:
+        """For a check that needs a random number. It is short, so it tells next to nothing of the rubric's seed."""
+        return self._check_seed % 1000
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport:
+        """Keeps the exception, and spares the work of formatting a traceback that nobody will see."""
+        if call.excinfo and self._error is None:
+            self._error = call.excinfo.value
+        outcome: Any = "failed" if call.excinfo else "passed"
+        return pytest.TestReport(item.nodeid, ("", None, ""), {}, outcome, None, call.when)
+
+    def checks(self, question: str) -> list[Check]:
+        if question not in self._checks:
+            module = self._built_in.get(question)
+            own = self._collect(question, importlib.import_module(module)) if module else []
+            self._checks[question] = own + [check for check in self._extra if check.question == question]
+        return self._checks[question]
+
+    def run(self, check: Check, student: Student) -> Outcome:
+        calls = calls_of(student)
+        earlier = len(calls)
+
+        def as_failure(error: BaseException) -> Failure:
+            last = calls[-1] if len(calls) > earlier else None
+            if isinstance(error, Failure):
+                error.call = error.call or last
+                return error
+            lines = [f"returned {shown(last.value)}" if last else "", str(error)]
+            return Failure("value", "\n".join(filter(None, lines)), last)
+
+        self._student, self._error = student, None
+        self._check_seed = int.from_bytes(hashlib.sha256(f"{self._seed} {check.id}".encode()).digest(), "big")
+        with seeded_search(check.item.function, self._check_seed, as_failure):
+            runtestprotocol(check.item, log=False, nextitem=None)
+        match self._error:
+            case None:
+                return Outcome("passed")
+            case Final(failure=failure):
+                return Outcome("failed", failure)
+            case AssertionError() | pytest.fail.Exception() as error:
+                return Outcome("failed", as_failure(error))
+            case Missing():
+                return Outcome("missing")
+            case pytest.skip.Exception():
+                return Outcome("skipped")
+            case Review() as review:
+                return Outcome("review", reason=str(review))
+            case error:
+                return Outcome("review", reason=f"The check itself failed, with {type(error).__name__}: {error}")
+
+    def _collect(self, name: str, module: types.ModuleType) -> list[Check]:
+        node = _LoadedModule.from_parent(self._session, path=Path(module.__file__ or name), name=name, nodeid=name)
+        node.loaded = module
+        checks = []
+        for item in node.collect():
+            if isinstance(item, pytest.Function) and (marks := marks_of(item.function)):
+                question = marks.question or name
+                item.extra_keyword_matches.add(question)
+                title = (inspect.getdoc(item.function) or item.name).partition("\n")[0]
+                checks.append(Check(f"{name}::{item.name}", question, title, marks, item))
+        return checks

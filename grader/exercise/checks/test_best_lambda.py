@@ -1,0 +1,65 @@
+import numpy as np
+from hypothesis import given
+
+from grader.checking.asserts import assert_copy_safe, assert_right
+from grader.checking.compare import assert_close
+from grader.checking.failure import Failure
+from grader.checking.marks import points
+from grader.checking.student import Student
+from grader.exercise import data, oracle, problems
+from grader.exercise.problems import Sweep
+from grader.exercise.strategies import made_by
+
+
+def assert_picks_well(student: Student, sweep: Sweep, **options: bool) -> None:
+    """The sweep is also tried reversed, and without its winner's value, so that no fixed place or value passes."""
+    assert_right(student.best_lambda, *sweep, **options)
+    nudged = [lam + 0.01 for lam in reversed(sweep.lambdas)]
+    assert_right(student.best_lambda, *sweep._replace(lambdas=nudged), **options)
+
+
+@points(1.25, examples=3)
+@given(made_by(problems.contest, (3, 4), True))
+def test_lowest_figure(student: Student, sweep: Sweep) -> None:
+    """It returns the lambda with the lowest regularised validation cost."""
+    assert_picks_well(student, sweep)
+
+
+@points(1, examples=3)
+@given(made_by(problems.contest, (3, 4), False))
+def test_lowest_error(student: Student, sweep: Sweep) -> None:
+    """With penalized=False, it returns the lambda with the lowest validation error."""
+    assert_picks_well(student, sweep, penalized=False)
+
+
+@points(0.75, published=True)
+def test_published_figure(student: Student) -> None:
+    """At degree 8, with each split scaled by itself, the best lambda is 0.3."""
+    assert_close(student.best_lambda(*data.degree8("train"), *data.degree8("validation"), data.LAMBDAS), 0.3)
+
+
+@points(0.25, supporting=True)
+def test_textbook_figure(student: Student) -> None:
+    """By the error, with both splits scaled by the training set, the best lambda is 3."""
+    splits = *data.degree8("train"), *data.degree8("validation", "train")
+    assert_close(student.best_lambda(*splits, data.LAMBDAS, penalized=False), 3)
+
+
+@points(0.25, supporting=True)
+def test_ties(student: Student) -> None:
+    """Where lambdas tie, the first wins."""
+    y, lambdas = np.array([1.0, 3.0]), [2.0, 5.0, 1.0]
+    try:
+        # With no weights to shrink, lambda changes nothing, down to the last digit.
+        chosen = student.best_lambda(np.ones((2, 1)), y, np.ones((2, 1)), y + 1, lambdas)
+    except Failure:  # scikit-learn insists on a feature
+        X = oracle.poly_features(y, 1)
+        chosen = student.best_lambda(X, 0 * y, X, y, lambdas)
+    assert_close(chosen, lambdas[0])
+
+
+@points(0.5, supporting=True, examples=1)
+@given(made_by(problems.contest, 3, True))
+def test_copy_safety(student: Student, sweep: Sweep) -> None:
+    """It leaves its arguments alone, and gives the same answer twice."""
+    assert_copy_safe(student.best_lambda, *sweep)

@@ -1,0 +1,46 @@
+from typing import Any
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.checking.asserts import assert_right
+from grader.checking.marks import points
+from grader.checking.student import Student
+
+UNITS = st.sampled_from([1.0, 0.5, 2.0, 0.25, 8.0, 64.0, 0.125])
+
+
+def assert_diagnoses(student: Student, unit: float, cases: list[tuple[float, float, float]]) -> None:
+    for case in cases:
+        assert_right(student.diagnose, *(unit * figure for figure in case))
+
+
+@points(1.5, examples=4)
+@given(UNITS, st.integers(0, 3))
+def test_clear_cases(student: Student, unit: float, more: int) -> None:
+    """It tells a good fit, high variance and high bias apart."""
+    cases: Any = [
+        (2, 3, 5 + more),
+        (1, 4, 5),
+        (1, 9 + more, 5),
+        (8, 9 + more, 5),
+        (8, 20 + more, 5),
+        (4, 6, 5),
+        (0, 6, 5),
+    ]
+    assert_diagnoses(student, unit, cases)
+
+
+@points(1, examples=4)
+@given(UNITS, st.integers(3, 9))
+def test_boundaries(student: Student, unit: float, limit: int) -> None:
+    """An error equal to `acceptable` is acceptable, both must be so, and exactly twice is not more than twice."""
+    near = 1 / 64
+    cases = [(limit, limit, limit), (1, limit, limit), (limit + near, 1, limit), (1, limit + near, limit)]
+    assert_diagnoses(student, unit, [*cases, (limit, 2 * limit, limit), (limit, 2 * limit + near, limit)])
+
+
+@points(0.5, published=True)
+def test_published_figures(student: Student) -> None:
+    """Degree 8 has high variance at lambda 0, a good fit at lambda 1 and high bias at lambda 100."""
+    assert_diagnoses(student, 1, [(0.029, 30.2, 7), (2.076, 4.697, 7), (57.98, 59.61, 7)])

@@ -1,0 +1,46 @@
+from hypothesis import given
+
+from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats, assert_right
+from grader.checking.compare import Tolerance, assert_close
+from grader.checking.marks import points
+from grader.checking.student import Student
+from grader.exercise import data, problems
+from grader.exercise.strategies import PENALTIES, made_by
+
+SPLITS = made_by(problems.splits, (3, 6), (2, 3), 1)
+
+
+@points(1.25, examples=6)
+@given(SPLITS, PENALTIES)
+def test_regularised_figure(student: Student, splits: problems.Splits, lam: float) -> None:
+    """It is the regularised figure, on the test set, of the model fitted to the training set."""
+    assert_right(student.holdout_error, *splits, lam)
+
+
+@points(1.25, examples=6)
+@given(SPLITS, PENALTIES)
+def test_error_alone(student: Student, splits: problems.Splits, lam: float) -> None:
+    """With penalized=False, it leaves out the penalty."""
+    assert_right(student.holdout_error, *splits, lam, penalized=False)
+
+
+@points(0.75, published=True)
+def test_published_figures(student: Student) -> None:
+    """At degree 8 it is 8.5822 at lambda 0.3, and the textbook's error is 3.8599 at lambda 3."""
+    training, rough = data.degree8("train"), Tolerance(2e-2, 0)
+    assert_close(student.holdout_error(*training, *data.degree8("test"), 0.3), 8.5822, rough)
+    assert_close(student.holdout_error(*training, *data.degree8("test", "train"), 3, penalized=False), 3.8599, rough)
+
+
+@points(0.25, supporting=True, examples=1, needs="contract")
+@given(SPLITS)
+def test_integers(student: Student, splits: problems.Splits) -> None:
+    """Integer input gives the same result."""
+    assert_integers_give_floats(student.holdout_error, *splits, 2.0)
+
+
+@points(0.5, supporting=True, examples=1)
+@given(SPLITS)
+def test_copy_safety(student: Student, splits: problems.Splits) -> None:
+    """It leaves its arguments alone, and gives the same answer twice."""
+    assert_copy_safe(student.holdout_error, *splits, 2.0)

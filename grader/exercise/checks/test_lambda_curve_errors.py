@@ -1,0 +1,65 @@
+from typing import Any
+
+import numpy as np
+from hypothesis import given
+
+from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats, assert_right, require
+from grader.checking.compare import Tolerance, assert_close
+from grader.checking.marks import points
+from grader.checking.student import Student
+from grader.exercise import data, oracle
+from grader.exercise.problems import Sweep
+from grader.exercise.strategies import sweeps
+
+
+def on_degree_8(student: Student, **options: bool) -> Any:
+    function, scaled_by = student.lambda_curve_errors, "train" if options else None
+    splits = *data.degree8("train"), *data.degree8("validation", scaled_by)
+    call = function.call(function.named(*splits, data.LAMBDAS, **options))
+    expected = oracle.lambda_curve_errors(**call.arguments)
+    for curve in expected:
+        # Below 0.1, solvers stop at different points of a long, flat valley.
+        curve[np.less(call.arguments["lambdas"], 0.1)] = np.nan
+    assert_close(call.value, expected, Tolerance(2e-2, 0))
+    return call.value
+
+
+@points(2.5, examples=6)
+@given(sweeps())
+def test_each_lambda(student: Student, sweep: Sweep) -> None:
+    """For each lambda, in the order given, it has the figures of the model trained with that lambda."""
+    assert_right(student.lambda_curve_errors, *sweep)
+
+
+@points(2.5, examples=5, needs="penalized")
+@given(sweeps())
+def test_error_alone(student: Student, sweep: Sweep) -> None:
+    """With penalized=False, the figures leave out the penalty."""
+    assert_right(student.lambda_curve_errors, *sweep, penalized=False)
+
+
+@points(1, published=True)
+def test_published_figures(student: Student) -> None:
+    """At degree 8 the figures are the published ones, such as a validation cost of 6.6423 at lambda 0.3."""
+    on_degree_8(student)
+
+
+@points(0.5, published=True, needs="penalized")
+def test_u_shape(student: Student) -> None:
+    """Scaled by the training set, the validation error falls to 3.8229 at lambda 3, and rises again."""
+    validation = on_degree_8(student, penalized=False).val_errors
+    require(min(validation[0], validation[-1]) > validation[-2], "is not lower at lambda 3 than at both ends")
+
+
+@points(0.5, supporting=True, examples=1, needs="contract")
+@given(sweeps())
+def test_integers(student: Student, sweep: Sweep) -> None:
+    """Integer input gives the same result, as floats."""
+    assert_integers_give_floats(student.lambda_curve_errors, *sweep._replace(lambdas=[1.0, 4.0]))
+
+
+@points(1, supporting=True, examples=1)
+@given(sweeps())
+def test_copy_safety(student: Student, sweep: Sweep) -> None:
+    """It leaves its arguments alone, returns new arrays, and gives the same answer twice."""
+    assert_copy_safe(student.lambda_curve_errors, *sweep._replace(lambdas=[5.0, 0.5]))

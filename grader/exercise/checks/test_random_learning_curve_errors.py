@@ -1,0 +1,79 @@
+from typing import Any
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats, assert_steady, require
+from grader.checking.compare import Tolerance, assert_close
+from grader.checking.marks import points
+from grader.checking.student import Student
+from grader.exercise import draws
+from grader.exercise.roles import SOLVER
+from grader.exercise.strategies import curve_problems
+
+
+@points(2, examples=10)
+@given(curve_problems(rows=(2, 3)), st.integers(0, 999))
+def test_one_draw(student: Student, problem: Any, own_seed: int) -> None:
+    """With one repeat, each pair of errors is that of some draw of i training and i validation rows."""
+    function = student.random_learning_curve_errors
+    call = function.call(function.named(*problem, repeats=1, seed=own_seed))
+    assert_close(call.value, (np.full(len(problem[1]), np.nan),) * 2)
+    size = draws.impossible_size(call)
+    require(size is None, f"no draw of {size} from each split gives the pair of errors at that size")
+
+
+@points(0.75, examples=3)
+@given(st.integers(2, 4), st.integers(1, 3), st.integers(5, 9))
+def test_alike_rows(student: Student, repeats: int, y: int, y_val: int) -> None:
+    """Where all rows are alike, so that the draw can't matter, it is the plain learning curve."""
+    curves = draws.level(student.random_learning_curve_errors, [y] * 2, [y_val] * 3, repeats=repeats, seed=1)
+    assert_close(curves, (np.zeros(2), np.full(2, (y_val - y) ** 2 / 2)), SOLVER)
+
+
+@points(1, supporting=True)
+def test_repeats_are_averaged(student: Student, seed: int) -> None:
+    """Each point is the mean over `repeats` different draws."""
+    averaged = draws.averages(student.random_learning_curve_errors, seed)
+    require(averaged, "single draws give errors of 0 or 0.5 here, so the mean of many should lie between")
+
+
+@points(1, supporting=True)
+def test_every_row_can_be_drawn(student: Student, seed: int) -> None:
+    """Every training row and every validation row can be drawn."""
+    row = draws.row_never_drawn(student.random_learning_curve_errors, seed)
+    require(row is None, f"the {row} was never drawn, or the validation errors would show it")
+
+
+@points(0.5, supporting=True)
+def test_seed_decides(student: Student, seed: int) -> None:
+    """One seed gives one result, 0 included; another seed gives another; and `repeats` is 50 by default."""
+    function, y_val = student.random_learning_curve_errors, [1.0, 2, 5, 11, 17, 29]
+    arguments = draws.level_arguments([0], y_val)
+    for own_seed in (0, seed):
+        assert_steady(function, *arguments, repeats=8, seed=own_seed)
+    outcomes = {draws.level(function, [0], y_val, repeats=3, seed=seed + step).val_errors.sum() for step in range(8)}
+    require(np.ptp(list(outcomes)) > 1, "eight different seeds all gave this")
+    explicit = draws.level(function, [0], y_val, repeats=50, seed=seed)
+    assert_close(
+        draws.level(function, [0], y_val, seed=seed), explicit, Tolerance(1e-3, 1e-5), basis="as at repeats=50"
+    )
+
+
+@points(0.25, supporting=True, examples=1, needs="contract")
+@given(curve_problems(rows=3))
+def test_integers(student: Student, problem: Any) -> None:
+    """Integer input gives the same result, as floats."""
+    X, y, X_val, y_val, lam = problem
+    alike = [np.repeat(values[:1], 3, axis=0) for values in (X, y, X_val, y[:1] + 3)]
+    assert_integers_give_floats(student.random_learning_curve_errors, *alike, lam, repeats=2, seed=1)
+
+
+@points(0.5, supporting=True, examples=1)
+@given(curve_problems(rows=3))
+def test_copy_safety(student: Student, problem: Any) -> None:
+    """It leaves its arguments alone, and returns new arrays."""
+    function = student.random_learning_curve_errors
+    function(*problem, repeats=3, seed=1)
+    assert_copy_safe(function, *draws.level_arguments([1, 1], [3, 3]), repeats=2, seed=1)

@@ -1,0 +1,63 @@
+"""`grader.check` in a notebook: the checks run on the functions as they stand in the kernel."""
+
+import inspect
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from grader import grading, workspace
+from grader.errors import UsageError
+from grader.job import job_from
+from grader.report import text
+from grader.rubric import refuse_unknown
+from grader.sandbox.local import KernelTransport
+from grader.submission.program import Module, Program
+
+_NOTEBOOK = "this notebook"
+
+
+def feedback(questions: Sequence[str], namespace: dict[str, Any]) -> str:
+    marker = Path(workspace.MARKER)
+    try:
+        job = job_from(marker if marker.is_file() else None, None, figures=False).with_rubric(mode="template")
+        refuse_unknown(questions, list(job.points), "grader.check")
+    except UsageError as error:
+        return str(error)
+    program = Program(_NOTEBOOK, [Module(_NOTEBOOK, _live_sources(namespace))])
+    run = grading.start(
+        program, replace(job, only=tuple(questions)), lambda: KernelTransport(_NOTEBOOK, namespace, _cell_name)
+    )
+    grading.run_quietly(run)
+    result = run.result({})
+    if not questions:
+        return text.render(result).rstrip()
+    return "\n\n".join(
+        text.feedback(each) + "\n  ✓ Every check passes." * (each.status == "passed") for each in result.questions
+    )
+
+
+def _live_sources(namespace: dict[str, Any]) -> dict[str, str]:
+    """The text of the functions that are defined now, each at its own line of the cell that defined it."""
+    cells: dict[str, dict[int, str]] = {}
+    for value in list(namespace.values()):
+        function = inspect.unwrap(value) if inspect.isfunction(value) else None
+        if inspect.isfunction(function) and function.__globals__ is namespace:
+            try:
+                lines, first = inspect.getsourcelines(function)
+            except (OSError, SyntaxError):
+                continue
+            cells.setdefault(_cell_name(function.__code__.co_filename), {}).update(enumerate(lines, start=first))
+    return {
+        name: "".join(lines.get(number, "\n") for number in range(1, max(lines) + 1)) for name, lines in cells.items()
+    }
+
+
+def _cell_name(filename: str) -> str:
+    from IPython import get_ipython
+
+    count = getattr(getattr(get_ipython(), "compile", None), "_filename_map", {}).get(filename)
+    if count is None and (in_name := re.match(r"<ipython-input-(\d+)", filename)):
+        count = in_name[1]
+    return Path(filename).name if count is None else f"In [{count}]"

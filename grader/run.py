@@ -1,0 +1,69 @@
+"""The grading of one submission, as a pytest plugin, and the result that comes of it."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+
+from grader.checking.cast import Cast
+from grader.checking.judge import Judge
+from grader.checking.session import GradingSession
+from grader.checking.suite import Suite
+from grader.errors import UsageError
+from grader.exercise import casting, libraries
+from grader.job import PACKAGE, Job
+from grader.result import Result
+from grader.sandbox.process import Undecided
+from grader.sandbox.sandbox import Sandbox, Setting, Transport
+from grader.submission.program import Program
+
+EVERY_PROTECTION = ["environment", "reads", "writes", "signals", "network", "processes"]
+
+
+class Run(GradingSession):
+    def __init__(self, program: Program, job: Job, connect: Callable[[], Transport] | None = None) -> None:
+        """`connect` runs the code in this process, for a student's own use, in place of a worker."""
+        super().__init__(casting.EXERCISE, job.rubric.check_sources, job.rubric.seed, job.points, job.figures)
+        self._program, self._job, self._connect = program, job, connect
+        self._cast: Cast | None = None
+
+    def judge(self, suite: Suite, questions: list[str]) -> Judge:
+        job, rubric = self._job, self._job.rubric
+        hidden = [PACKAGE, PACKAGE.parent / "reference", *job.hidden]
+        preload = libraries.needed_by(self._program, questions)
+        setting = Setting(self._program, rubric.limits, job.python or sys.executable, hidden, rubric.legacy)
+        setting = replace(setting, preload=preload, connect=self._connect)
+        if job.require_confinement:
+            _refuse_unless_confined(setting)
+        is_template = not job.mapping and casting.is_template_work(self._program)
+        if rubric.mode == "template" or (rubric.mode == "auto" and is_template):
+            self._cast = casting.template_cast(setting)
+        else:
+            from grader.exercise.freeform.casting import free_form_cast
+
+            self._cast = free_form_cast(setting, rubric.conventions, job.mapping)
+        return Judge(casting.EXERCISE, self._cast, suite, rubric.stand_ins)
+
+    def result(self, fingerprints: dict[str, str]) -> Result:
+        if self._cast is None:
+            return Result(submission=self._program.name)
+        sandbox = self._cast.sandbox
+        return Result(
+            submission=sandbox.setting.program.name,
+            mode=self._cast.mode,
+            notes=[*sandbox.setting.program.notes, *sandbox.notes],
+            questions=self.results,
+            protections=sandbox.setting.protections,
+            fingerprints=fingerprints,
+        )
+
+
+def _refuse_unless_confined(setting: Setting) -> None:
+    empty = Sandbox(replace(setting, program=Program("", [])))
+    try:
+        empty.load()
+    except Undecided as undecided:
+        raise UsageError(f"--require-confinement: {undecided}.") from None
+    finally:
+        empty.close()
+    if lacking := [name for name in EVERY_PROTECTION if name not in empty.setting.protections]:
+        raise UsageError(f"--require-confinement: this machine can't confine {', '.join(lacking)}. Nothing was run.")
