@@ -13,8 +13,10 @@ class Entry:
     email: str = ""
     late: bool = False
     path: Path | None = None
-    """A .py, an .ipynb or a folder with this student's files and nobody else's."""
+    """A folder with this student's files and nobody else's."""
     problem: str = ""
     """Why there is nothing to grade, where `path` is None."""
     handed_in: bool = True
     notes: tuple[str, ...] = ()
+    group: str = ""
+    """Shared by those who handed in one submission together."""

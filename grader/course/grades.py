@@ -1,13 +1,16 @@
 """What is kept in memory of each student's result, and grades.csv."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.course.entry import Entry
 from grader.course.tables import as_text, format_number, to_csv
 from grader.files import write_atomically
-from grader.result import Result, Status
+from grader.report.wording import findings
+from grader.result import QuestionResult, Result, Status
+
+_DOUBT_CHARACTERS = 300
 
 
 @dataclass(frozen=True)
@@ -22,9 +25,12 @@ class Grade:
     overridden: bool = False
     feedback: str = ""
     problem: str = ""
+    doubts: Mapping[str, str] = field(default_factory=dict)
+    """Why each question in review is there."""
+    code_digest: str = ""
 
     @staticmethod
-    def of(entry: Entry, result: Result, overridden: bool = False) -> "Grade":
+    def of(entry: Entry, result: Result, overridden: bool = False, code_digest: str = "") -> "Grade":
         return Grade(
             entry,
             None if result.provisional else result.score,
@@ -34,6 +40,8 @@ class Grade:
             overridden,
             _feedback(result, overridden),
             result.problem or entry.problem,
+            {question.id: _doubt(question, result) for question in result.questions if question.status == "review"},
+            code_digest,
         )
 
     @property
@@ -45,6 +53,12 @@ class Grade:
         if not self.entry.handed_in:
             return "not submitted"
         return "not gradable" if self.problem else "graded"
+
+
+def _doubt(question: QuestionResult, result: Result) -> str:
+    messages = [finding.message for finding in findings(question) if finding.status == "review"]
+    reason = result.problem or next(filter(None, messages), " ".join(question.notes))
+    return reason if len(reason) <= _DOUBT_CHARACTERS else reason[:_DOUBT_CHARACTERS] + "…"
 
 
 def _feedback(result: Result, overridden: bool) -> str:

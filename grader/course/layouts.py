@@ -166,7 +166,7 @@ def _gradescope(nodes: list[Node]) -> tuple[list[Handin], list[Node]]:
             if len(submitters) > 1:
                 notes.append(f"Handed in by a group of {len(submitters)}.")
             key = lms_key(person.name, person.sid or person.email.partition("@")[0]) or folder
-            entry = Entry(key, person.name, person.sid, person.email, notes=tuple(notes))
+            entry = Entry(key, person.name, person.sid, person.email, notes=tuple(notes), group=folder)
             latest[identity] = Handin(entry, _together(folder, [node]))
     claimed = {folder for folder, submission in submissions.items() if submission.submitters}
     return list(latest.values()), [node for node in nodes if node.name not in claimed]

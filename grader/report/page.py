@@ -12,4 +12,4 @@ def render(result: Result) -> str:
 def _has_section(question: QuestionResult, result: Result) -> bool:
     """The table says all there is to say of a question that was never tried."""
     was_tried = question.status != "missing" and not result.problem
-    return was_tried or bool(question.figures) or any(note != result.problem for note in question.notes)
+    return was_tried or bool(question.figures or question.notes)

@@ -1,0 +1,66 @@
+"""Running tasks on a Dask cluster, with which no disk is shared."""
+
+import importlib.util
+import itertools
+import threading
+import uuid
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import CancelledError
+from typing import Any
+
+from grader.course.task import Outcome, Task, failed, perform
+from grader.errors import UsageError
+
+_one_at_a_time = threading.Lock()
+
+
+def require_dask() -> None:
+    if importlib.util.find_spec("distributed") is None:
+        raise UsageError("--scheduler needs Dask: pip install distributed, or the grader with its [dask] extra.")
+
+
+def run(tasks: Iterator[Task], address: str, say: Callable[[str], None]) -> Generator[tuple[Task, Outcome], None, None]:
+    """In order of finishing. Dask itself gives a dead worker's tasks to another."""
+    from distributed import Client, KilledWorker, as_completed
+
+    try:
+        client = Client(address, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UsageError(f"--scheduler: could not connect to {address}: {error}") from None
+    running: dict[str, Task] = {}
+
+    def top_up(finished: Any) -> None:
+        room = 2 * max(sum(client.nthreads().values()), 1) - len(running)
+        for task in itertools.islice(tasks, max(room, 0)):
+            key = f"grade-{uuid.uuid4().hex}"
+            running[key] = task
+            finished.add(client.submit(_perform_remotely, task, task.job.fingerprints()["grader"], key=key))
+
+    with client:
+        if not _or_lost(client.nthreads, address):
+            say(f"Waiting for a worker to join {address}.")
+        finished = as_completed(loop=client.loop)
+        _or_lost(lambda: top_up(finished), address)
+        for future in finished:
+            task = running.pop(future.key)
+            try:
+                outcome = _or_lost(future.result, address)
+            except KilledWorker:
+                outcome = failed(task, "every worker that tried it died")
+            future.release()
+            yield task, outcome
+            _or_lost(lambda: top_up(finished), address)
+
+
+def _or_lost(request: Callable[[], Any], address: str) -> Any:
+    try:
+        return request()
+    except (CancelledError, OSError):
+        raise UsageError(f"The scheduler at {address} was lost. Run the same command again to resume.") from None
+
+
+def _perform_remotely(task: Task, grader: str) -> Outcome:
+    if task.job.fingerprints()["grader"] != grader:
+        raise UsageError("A Dask worker has another version of the grader. Install this one on every worker.")
+    with _one_at_a_time:
+        return perform(task)

@@ -1,0 +1,51 @@
+"""Overrides stay in force from run to run, until another overrides file replaces them."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from grader.course import records
+from grader.course.entry import Entry
+from grader.course.overrides import Override, assign
+
+Assigned = dict[str, list[Override]]
+
+
+class _Remembered(records.Stored, frozen=True):
+    overrides: Assigned
+
+
+def recall(store: Path) -> Assigned:
+    stored = records.load(store, _Remembered)
+    return stored.overrides if stored else {}
+
+
+def replace_all(store: Path, given: Sequence[Override], entries: Sequence[Entry]) -> tuple[Assigned, list[str]]:
+    """The overrides now in force, and a warning for each that no longer is."""
+    assigned = assign(given, entries)
+    try:
+        earlier = recall(store)
+    except records.Damaged:
+        earlier = {}
+    warnings = [
+        f"The earlier override of {override.question} for {student} is dropped: the overrides file no longer has it."
+        for student, own in earlier.items()
+        for override in own
+        if override.question not in {kept.question for kept in assigned.get(student, [])}
+    ]
+    records.save(store, _Remembered(records.FORMAT, assigned))
+    return assigned, warnings
+
+
+def still_valid(store: Path, entries: Sequence[Entry], points: Mapping[str, float]) -> tuple[Assigned, list[str]]:
+    """The earlier overrides that fit this class and rubric, and a warning for each of the others."""
+    students = {entry.student for entry in entries}
+    assigned: Assigned = {}
+    warnings = []
+    for student, own in recall(store).items():
+        for override in own:
+            if student in students and override.score <= points.get(override.question, -1):
+                assigned.setdefault(student, []).append(override)
+            else:
+                cause = "it does not fit this rubric" if student in students else "they are not in this class"
+                warnings.append(f"The earlier override of {override.question} for {student} is not applied: {cause}.")
+    return assigned, warnings

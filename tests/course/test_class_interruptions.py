@@ -1,0 +1,119 @@
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these send POSIX signals")
+
+NEVER_ENDS = "\nopen('running', 'w').close()\nimport time\ntime.sleep(600)\n"
+PATIENT_RUBRIC = "[limits]\nstatement_seconds = 900\nsubmission_seconds = 900\n"
+
+
+def write_class(course):
+    course.write({f"work/s{number}.py": course.slow(0.3) for number in range(5)})
+    course.write({"work/s1.py": course.faulty("cost-over-m"), "work/s5.pdf": "%PDF"})
+
+
+def scratch_of_the_stuck(course):
+    with contextlib.suppress(FileNotFoundError):
+        return set(course.temp.rglob("running"))
+    return set()
+
+
+def pool_processes(run):
+    return [child for child in run.children() if "--multiprocessing-fork" in child.cmdline()]
+
+
+def test_a_killed_run_resumes_to_the_same_grades(course):
+    write_class(course)
+    course.grade("--jobs", 2, out="whole")
+    run = course.start("--jobs", 1)
+    course.until(lambda: len(course.records()) >= 2)
+    run.kill()
+    course.until(lambda: not course.processes())
+    finished = course.records()
+    assert len(finished) < 6 and not (course.out / "grades.csv").exists()
+    course.grade("--jobs", 1)
+    assert finished.items() <= course.records().items()
+    assert (course.out / "grades.csv").read_bytes() == (course.folder / "whole" / "grades.csv").read_bytes()
+    assert not course.processes()
+
+
+@pytest.mark.parametrize(
+    ("stop", "portable"),
+    [(signal.SIGINT, ""), (signal.SIGTERM, ""), (9, "1")],
+    ids=["ctrl-c", "cancelled", "killed-without-a-fork-server"],
+)
+def test_stopping_leaves_no_process_and_no_scratch(course, stop, portable):
+    child = "\nimport subprocess, sys\nsubprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])"
+    course.write({"work/ada.py": course.right + child + NEVER_ENDS, "rubric.toml": PATIENT_RUBRIC})
+    course.environment["GRADER_PORTABLE"] = portable
+    run = course.start("--rubric", "rubric.toml")
+    course.until(lambda: scratch_of_the_stuck(course))
+    if stop == signal.SIGINT:
+        assert "Another run seems to be writing" in course.grade(status=2)
+        os.killpg(run.pid, stop)
+    else:
+        run.send_signal(stop)
+    if not portable:
+        assert "run the same command to resume" in course.finish(run, status=130)
+    course.until(lambda: not course.processes())
+    assert not list(course.temp.iterdir()) and not course.records()
+
+
+def test_a_process_that_dies_twice_costs_one_review_until_the_next_run(course):
+    course.write({"work/ada.py": course.right + NEVER_ENDS, "work/bo.py": course.right})
+    course.write({"rubric.toml": PATIENT_RUBRIC})
+    run = course.start("--rubric", "rubric.toml", "--jobs", 1)
+    seen = set()
+    for _ in range(2):
+        seen.update(course.until(lambda: scratch_of_the_stuck(course) - seen))
+        (victim,) = pool_processes(run)
+        victim.kill()
+    course.finish(run)
+    assert [(row["score"], row["status"]) for row in course.grades().values()] == [("", "review"), ("24", "graded")]
+    assert "died twice" in course.grades()["ada"]["note"]
+    course.until(lambda: not course.processes())
+
+    course.start("--rubric", "rubric.toml")
+    assert course.until(lambda: scratch_of_the_stuck(course) - seen)
+
+
+def test_dask_gives_the_local_grades_although_a_worker_is_killed(course):
+    pytest.importorskip("distributed")
+    write_class(course)
+    course.grade("--jobs", 1, out="local")
+    elsewhere = {"cwd": course.temp, "stdout": subprocess.DEVNULL}
+    card = course.folder / "scheduler.json"
+    on_loopback = (
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--scheduler-file",
+        card,
+    )
+    scheduler = course.spawn("dask", "scheduler", "--port", 0, *on_loopback, **elsewhere)
+    course.until(lambda: card.exists() and card.read_text().endswith("}"))
+    address = json.loads(card.read_text())["address"]
+    workers = [
+        course.spawn("dask", "worker", "--nthreads", threads, "--no-nanny", *on_loopback, **elsewhere)
+        for threads in (1, 2)
+    ]
+    run = course.start("--scheduler", address)
+    course.until(lambda: workers[0].children(recursive=True)[1:])
+    workers[0].kill()
+    assert len(course.records()) < 6
+    course.finish(run)
+    assert (course.out / "grades.csv").read_bytes() == (course.folder / "local" / "grades.csv").read_bytes()
+
+    workers[1].kill()
+    run = course.start("--scheduler", address, out="lost")
+    assert "Waiting for a worker" in run.stdout.readline()
+    scheduler.kill()
+    assert "was lost" in course.finish(run, status=2)
