@@ -1,5 +1,6 @@
 """The pytest plugin. Outside a student's folder, and without --submission, it does nothing."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Pa
     home = next((folder for folder in folders if (folder / MARKER).is_file()), None)
     names_own_tests = any(Path(name).name.startswith("test") and ".py" in name for name in known.file_or_dir)
     if known.submission or (home and not names_own_tests):
+        # pytest would rewrite the asserts of all of Hypothesis as it is imported, which takes seconds.
+        sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not early_config.pluginmanager.rewrite_hook]
         from grader.practice import Practice
 
         # Whatever conftest.py or ini file lies beside the work has no say in its checks.

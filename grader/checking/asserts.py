@@ -62,7 +62,7 @@ def assert_integers_give_floats(function: StudentFunction, *args: Any, **kwargs:
         text = f"returned {shown(call.value)},\nbut {shown(from_floats)} for the same numbers as floats"
         raise Failure("integer", text, call)
     parts = call.value if isinstance(call.value, tuple) else [call.value]
-    if any(isinstance(part, np.ndarray) and part.dtype.kind != "f" for part in parts):
+    if any(isinstance(part, np.ndarray) and part.dtype.kind != "f" for part in parts) and is_right(function.role, call):
         raise Failure("integer", f"returned the integers {shown(call.value)}, expected floats", call)
 
 

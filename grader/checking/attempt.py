@@ -33,7 +33,8 @@ class Attempt:
                 if outcome.status != "skipped":
                     outcomes.append((check, outcome))
         failures = [outcome.failure for _, outcome in outcomes if outcome.failure]
-        published = any(check.marks.published and outcome.status == "passed" for check, outcome in outcomes)
+        passed = [check.marks for check, outcome in outcomes if outcome.status == "passed"]
+        published = any(marks.published for marks in passed) and all(marks.supporting for marks in passed)
         evidence = Evidence(getattr(student, binding.role.name), failures, published)
         return cls(student, stand_ins, outcomes, recognise(known, evidence))
 

@@ -75,6 +75,7 @@ def _bounds(expected: Any, tolerance: Tolerance) -> tuple[np.ndarray, np.ndarray
     if isinstance(expected, Between):
         return expected.low - 1e-6, expected.high + 1e-6
     values = np.asarray(expected, float)
+    values = np.where(np.isfinite(values), values, np.nan)
     sizes = np.abs(values)
     room = tolerance.relative * sizes + tolerance.absolute * sizes.max(initial=1, where=np.isfinite(sizes))
     return np.asarray(values - room), np.asarray(values + room)

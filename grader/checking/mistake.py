@@ -1,15 +1,14 @@
 """A known mistake is recognised by how the function behaves."""
 
 import contextlib
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from grader.checking.asserts import is_right
-from grader.checking.compare import is_close
+from grader.checking.compare import Tolerance, is_close
 from grader.checking.failure import Call, Failure, Halt, Kind
 from grader.checking.student import StudentFunction
 
@@ -18,7 +17,8 @@ from grader.checking.student import StudentFunction
 class Evidence:
     function: StudentFunction
     failures: list[Failure]
-    matches_published: bool
+    only_matches_published: bool
+    """It passes a check on published figures, and none on generated inputs."""
 
     def ask(self, arguments: Mapping[str, Any]) -> Call:
         """A call that raised or returned the wrong form has None for its value."""
@@ -53,14 +53,19 @@ class Like:
     models: Sequence[Callable[..., Any]]
 
     def __call__(self, evidence: Evidence) -> bool:
-        return evidence.is_wrong and any(self._fits(model, evidence) for model in self.models)
-
-    @staticmethod
-    def _fits(model: Callable[..., Any], evidence: Evidence) -> bool:
+        if not evidence.is_wrong or all(call.value is None for call in evidence.calls):
+            return False
         tolerance = evidence.function.role.tolerance
-        with np.errstate(all="ignore"), contextlib.suppress(ValueError, IndexError, ZeroDivisionError):
-            return all(is_close(call.value, model(**call.arguments), tolerance) for call in evidence.calls)
-        return False
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return any(all(_agrees(model, call, tolerance) for call in evidence.calls) for model in self.models)
+
+
+def _agrees(model: Callable[..., Any], call: Call, tolerance: Tolerance) -> bool:
+    try:
+        return is_close(call.value, model(**call.arguments), tolerance)
+    except (ValueError, IndexError, ZeroDivisionError) as error:
+        return call.reply.error is not None and call.reply.error.kind == type(error).__name__
 
 
 def like(*models: Callable[..., Any]) -> Like:

@@ -1,7 +1,8 @@
 """Small, well-conditioned problems in round numbers, each made from a size and a random generator."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from itertools import combinations
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.random import Generator
@@ -12,6 +13,7 @@ from grader.exercise.classifier import both_solvers
 Array = np.ndarray
 Made = TypeVar("Made")
 _LEAST_CURVATURE = 0.1
+_TRIOS = np.array(list(combinations(range(10), 3)))
 
 
 class Point(NamedTuple):
@@ -44,11 +46,11 @@ class Sweep(NamedTuple):
 
 def whole(rng: Generator, shape: int | tuple[int, ...], largest: int = 3) -> Array:
     """Floats that are whole and never 0, since a 0 hides a term."""
-    return rng.integers(1, largest + 1, shape) * rng.choice([1.0, 1.0, -1.0], shape)
+    return rng.integers(1, largest + 1, shape) * np.where(rng.random(shape) < 0.35, -1.0, 1.0)
 
 
 def design(rng: Generator, rows: int, columns: int, largest: int = 2) -> Array:
-    X = rng.integers(1, largest + 1, (rows, columns)) * rng.choice([1.0, -1.0], (rows, columns))
+    X = rng.integers(1, largest + 1, (rows, columns)) * np.where(rng.random((rows, columns)) < 0.5, -1.0, 1.0)
     X[:, 0] = 1
     return X
 
@@ -93,26 +95,33 @@ def curve_problem(rng: Generator, rows: int, columns: int, lam: float) -> tuple[
 
 
 def sweep(rng: Generator, spare_rows: int, columns: int, count: int) -> Sweep:
-    """The lambdas come in no particular order."""
-    return Sweep(*splits(rng, spare_rows + columns, columns, 0), rng.permutation([0, 0.5, 2, 5, 20])[:count].tolist())
+    lambdas = sorted(rng.permutation([0, 0.5, 2, 5, 20])[:count].tolist())
+    return Sweep(*splits(rng, spare_rows + columns, columns, 0), lambdas)
 
 
-def contest(rng: Generator, count: int, penalized: bool) -> Sweep:
-    """A sweep with a clear winner, which neither the training figure nor the other validation figure would pick."""
+def contest(rng: Generator, penalized: bool) -> Sweep:
+    """A sweep whose clear winner is the middle lambda, which the other validation figure would not pick."""
+    candidates = np.array([0, 0.5, 1, 2, 3, 5, 8, 12, 20, 50])
 
-    def is_telling(made: Sweep) -> bool:
-        training, validation = oracle.lambda_curve_errors(*made, penalized)
-        best, second = np.sort(validation)[:2]
-        if second < 1.1 * best + 0.02 or training.argmin() == validation.argmin():
-            return False
-        return bool(oracle.lambda_curve_errors(*made, not penalized)[1].argmin() != validation.argmin())
+    def make() -> Sweep | None:
+        X, y, X_val, _ = splits(rng, 3, 2, 0)
+        thetas = np.linalg.solve(X.T @ X + candidates[:, None, None] * np.diag([0, 1]), (X.T @ y * 3)[None, :, None])[
+            ..., 0
+        ]
+        # The validation set follows a shrunken fit, so that too little shrinking loses as well as too much.
+        y_val = np.round(X_val @ thetas[rng.integers(3, 8)]) + 0.0
+        errors = np.square(thetas @ X_val.T - y_val).mean(axis=1) / 2
+        costs = errors + candidates * thetas[:, 1] ** 2 / (2 * len(y_val))
+        own, other = (costs, errors) if penalized else (errors, costs)
+        trios = _TRIOS[(own[_TRIOS[:, [0, 2]]].min(axis=1) > 1.1 * own[_TRIOS[:, 1]] + 0.1)]
+        trios = trios[other[trios[:, [0, 2]]].min(axis=1) < 0.9 * other[trios[:, 1]] - 0.05]
+        return (
+            Sweep(X, 3 * y, X_val, y_val, rng.permutation(candidates[rng.choice(trios)]).tolist())
+            if len(trios)
+            else None
+        )
 
-    def make() -> Sweep:
-        made = sweep(rng, 1, 2, count)
-        # A flatter trend in the validation set rewards some shrinking.
-        return made._replace(y_val=np.round(made.y_val / 2) + 1)
-
-    return _first(make, is_telling, tries=2000)
+    return cast(Sweep, _first(make, lambda made: made is not None))
 
 
 def varied_design(rng: Generator, rows: int, columns: int) -> Array:

@@ -80,7 +80,7 @@ _role(
 _role(
     [oracle.best_lambda],
     "number",
-    lambda rng: [(*problems.contest(rng, 5, flag), flag) for flag in (True, False) * 4],
+    lambda rng: [(*problems.contest(rng, flag), flag) for flag in (True, False) * 4],
     (*_FITTING, "lambda_curve_errors", "holdout_error"),
     ARITHMETIC,
 )

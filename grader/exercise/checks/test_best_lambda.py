@@ -12,21 +12,21 @@ from grader.exercise.strategies import made_by
 
 
 def assert_picks_well(student: Student, sweep: Sweep, **options: bool) -> None:
-    """The sweep is also tried reversed, and without its winner's value, so that no fixed place or value passes."""
+    """The lambdas are also tried in other places and with other values, so that no fixed one passes."""
     assert_right(student.best_lambda, *sweep, **options)
-    nudged = [lam + 0.01 for lam in reversed(sweep.lambdas)]
+    nudged = [lam + 0.01 for lam in np.roll(sweep.lambdas, 1).tolist()]
     assert_right(student.best_lambda, *sweep._replace(lambdas=nudged), **options)
 
 
 @points(1.25, examples=3)
-@given(made_by(problems.contest, (3, 4), True))
+@given(made_by(problems.contest, True))
 def test_lowest_figure(student: Student, sweep: Sweep) -> None:
     """It returns the lambda with the lowest regularised validation cost."""
     assert_picks_well(student, sweep)
 
 
 @points(1, examples=3)
-@given(made_by(problems.contest, (3, 4), False))
+@given(made_by(problems.contest, False))
 def test_lowest_error(student: Student, sweep: Sweep) -> None:
     """With penalized=False, it returns the lambda with the lowest validation error."""
     assert_picks_well(student, sweep, penalized=False)
@@ -59,7 +59,7 @@ def test_ties(student: Student) -> None:
 
 
 @points(0.5, supporting=True, examples=1)
-@given(made_by(problems.contest, 3, True))
+@given(made_by(problems.contest, True))
 def test_copy_safety(student: Student, sweep: Sweep) -> None:
     """It leaves its arguments alone, and gives the same answer twice."""
     assert_copy_safe(student.best_lambda, *sweep)

@@ -27,15 +27,22 @@ def on_degree_8(student: Student, **options: bool) -> Any:
 @points(2.5, examples=6)
 @given(sweeps())
 def test_each_lambda(student: Student, sweep: Sweep) -> None:
-    """For each lambda, in the order given, it has the figures of the model trained with that lambda."""
+    """For each lambda, it has the figures of the model trained with that lambda."""
     assert_right(student.lambda_curve_errors, *sweep)
 
 
-@points(2.5, examples=5, needs="penalized")
+@points(2, examples=5, needs="penalized")
 @given(sweeps())
 def test_error_alone(student: Student, sweep: Sweep) -> None:
     """With penalized=False, the figures leave out the penalty."""
     assert_right(student.lambda_curve_errors, *sweep, penalized=False)
+
+
+@points(0.5, supporting=True, examples=1, needs="lambdas")
+@given(sweeps())
+def test_order_is_kept(student: Student, sweep: Sweep) -> None:
+    """The lambdas may come in any order, and more than once."""
+    assert_right(student.lambda_curve_errors, *sweep._replace(lambdas=[5.0, 0.0, 5.0, 1.0]))
 
 
 @points(1, published=True)

@@ -22,7 +22,7 @@ def always(evidence: Evidence) -> bool:
 def constant_elsewhere(evidence: Evidence) -> bool:
     alike = [call for call in evidence.probes if call.arguments.get("penalized", True)]
     is_constant = len(alike) > 1 and len({repr(call.value) for call in alike}) == 1 and alike[0].value is not None
-    return evidence.matches_published and evidence.is_wrong and is_constant
+    return evidence.only_matches_published and evidence.is_wrong and is_constant
 
 
 def cut_to_integers(evidence: Evidence) -> bool:
