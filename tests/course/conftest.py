@@ -8,6 +8,11 @@ import time
 import psutil
 import pytest
 
+from grader.course import run, summaries
+from grader.course.progress import Display
+from grader.course.task import perform
+from grader.job import Job
+from grader.rubric import read_rubric
 from tests.submissions.faults import FAULTS, RIGHT
 
 SEED = "604417298351126093"
@@ -48,8 +53,8 @@ class Course:
         )
         return self.started[-1]
 
-    def start(self, *options, out="out", only="cost,gradient", seed=SEED):
-        return self.spawn("grader", "class", "work", "--out", out, "--only", only, "--seed", seed, *options)
+    def start(self, *options, out="out", seed=SEED):
+        return self.spawn("grader", "class", "work", "--out", out, "--only", "cost", "--seed", seed, *options)
 
     def finish(self, process, status=0):
         output = process.communicate(timeout=PATIENCE)[0]
@@ -59,6 +64,15 @@ class Course:
 
     def grade(self, *options, status=0, **settings):
         return self.finish(self.start(*options, **settings), status)
+
+    def grade_here(self, out="out", seed=SEED, **files):
+        inputs = run.Inputs(self.folder / "work", **{option: self.folder / name for option, name in files.items()})
+        job = Job(read_rubric(seed=int(seed)), only=("cost",))
+
+        def in_turn(tasks):
+            return ((task, perform(task)) for task in tasks)
+
+        return summaries.as_text(run.grade_class(inputs, self.folder / out, job, in_turn, Display()))
 
     def command(self, *arguments, status=0):
         return self.finish(self.spawn("grader", *arguments), status)

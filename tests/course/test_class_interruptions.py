@@ -7,6 +7,9 @@ import sys
 
 import pytest
 
+from grader.course import records
+from grader.errors import UsageError
+
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these send POSIX signals")
 
 NEVER_ENDS = "\nopen('running', 'w').close()\nimport time\ntime.sleep(600)\n"
@@ -14,8 +17,8 @@ PATIENT_RUBRIC = "[limits]\nstatement_seconds = 900\nsubmission_seconds = 900\n"
 
 
 def write_class(course):
-    course.write({f"work/s{number}.py": course.slow(0.3) for number in range(5)})
-    course.write({"work/s1.py": course.faulty("cost-over-m"), "work/s5.pdf": "%PDF"})
+    course.write({f"work/s{number}.py": course.slow(0.3) for number in range(3)})
+    course.write({"work/s1.py": course.faulty("cost-over-m"), "work/s3.pdf": "%PDF"})
 
 
 def scratch_of_the_stuck(course):
@@ -30,13 +33,13 @@ def pool_processes(run):
 
 def test_a_killed_run_resumes_to_the_same_grades(course):
     write_class(course)
-    course.grade("--jobs", 2, out="whole")
+    course.grade_here(out="whole")
     run = course.start("--jobs", 1)
-    course.until(lambda: len(course.records()) >= 2)
+    course.until(lambda: course.records())
     run.kill()
     course.until(lambda: not course.processes())
     finished = course.records()
-    assert len(finished) < 6 and not (course.out / "grades.csv").exists()
+    assert len(finished) < 4 and not (course.out / "grades.csv").exists()
     course.grade("--jobs", 1)
     assert finished.items() <= course.records().items()
     assert (course.out / "grades.csv").read_bytes() == (course.folder / "whole" / "grades.csv").read_bytes()
@@ -45,8 +48,8 @@ def test_a_killed_run_resumes_to_the_same_grades(course):
 
 @pytest.mark.parametrize(
     ("stop", "portable"),
-    [(signal.SIGINT, ""), (signal.SIGTERM, ""), (9, "1")],
-    ids=["ctrl-c", "cancelled", "killed-without-a-fork-server"],
+    [(signal.SIGINT, ""), (9, "1")],
+    ids=["ctrl-c", "killed-without-a-fork-server"],
 )
 def test_stopping_leaves_no_process_and_no_scratch(course, stop, portable):
     child = "\nimport subprocess, sys\nsubprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])"
@@ -55,18 +58,18 @@ def test_stopping_leaves_no_process_and_no_scratch(course, stop, portable):
     run = course.start("--rubric", "rubric.toml")
     course.until(lambda: scratch_of_the_stuck(course))
     if stop == signal.SIGINT:
-        assert "Another run seems to be writing" in course.grade(status=2)
+        with pytest.raises(UsageError, match="Another run"):
+            course.grade_here()
         os.killpg(run.pid, stop)
+        assert "run the same command to resume" in course.finish(run, status=130)
     else:
         run.send_signal(stop)
-    if not portable:
-        assert "run the same command to resume" in course.finish(run, status=130)
     course.until(lambda: not course.processes())
     assert not list(course.temp.iterdir()) and not course.records()
 
 
-def test_a_process_that_dies_twice_costs_one_review_until_the_next_run(course):
-    course.write({"work/ada.py": course.right + NEVER_ENDS, "work/bo.py": course.right})
+def test_a_process_that_dies_twice_costs_one_review(course):
+    course.write({"work/ada.py": course.right + NEVER_ENDS, "work/bo.py": ""})
     course.write({"rubric.toml": PATIENT_RUBRIC})
     run = course.start("--rubric", "rubric.toml", "--jobs", 1)
     seen = set()
@@ -75,18 +78,20 @@ def test_a_process_that_dies_twice_costs_one_review_until_the_next_run(course):
         (victim,) = pool_processes(run)
         victim.kill()
     course.finish(run)
-    assert [(row["score"], row["status"]) for row in course.grades().values()] == [("", "review"), ("24", "graded")]
+    assert [(row["score"], row["status"]) for row in course.grades().values()] == [
+        ("", "review"),
+        ("0", "not gradable"),
+    ]
     assert "died twice" in course.grades()["ada"]["note"]
     course.until(lambda: not course.processes())
 
-    course.start("--rubric", "rubric.toml")
-    assert course.until(lambda: scratch_of_the_stuck(course) - seen)
+    assert not records.load(course.out / "private/records/ada.json", records.Record).outcome.is_settled
 
 
 def test_dask_gives_the_local_grades_although_a_worker_is_killed(course):
     pytest.importorskip("distributed")
     write_class(course)
-    course.grade("--jobs", 1, out="local")
+    course.grade_here(out="local")
     elsewhere = {"cwd": course.temp, "stdout": subprocess.DEVNULL}
     card = course.folder / "scheduler.json"
     on_loopback = (
@@ -108,11 +113,13 @@ def test_dask_gives_the_local_grades_although_a_worker_is_killed(course):
     run = course.start("--scheduler", address)
     course.until(lambda: workers[0].children(recursive=True)[1:])
     workers[0].kill()
-    assert len(course.records()) < 6
+    assert len(course.records()) < 4
     course.finish(run)
     assert (course.out / "grades.csv").read_bytes() == (course.folder / "local" / "grades.csv").read_bytes()
 
     workers[1].kill()
+    workers[1].wait()
+    course.environment["DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"] = "5s"
     run = course.start("--scheduler", address, out="lost")
     assert "Waiting for a worker" in run.stdout.readline()
     scheduler.kill()

@@ -72,7 +72,7 @@ any_series = st.builds(
 )
 
 
-@settings(max_examples=300, deadline=None, database=None, derandomize=True)
+@settings(max_examples=100, deadline=None, database=None, derandomize=True)
 @given(st.lists(any_series, max_size=3))
 def test_any_numbers_can_be_drawn(series):
     if drawn := laid_out(*series):

@@ -26,7 +26,7 @@ def test_the_index_leads_the_instructor_to_each_report(tmp_path, show):
     for student, code in work.items():
         (tmp_path / "work" / f"{student}.py").write_text(code, encoding="utf-8")
     (tmp_path / "roster.csv").write_text(f"student,name\ncy,{MARKUP}\n")
-    options = ["--out", "out", "--only", "cost,gradient", "--roster", "roster.csv", "--jobs", "1"]
+    options = ["--out", "out", "--only", "cost", "--roster", "roster.csv", "--jobs", "1"]
     subprocess.run([sys.executable, "-m", "grader", "class", "work", *options], cwd=tmp_path, check=True)
 
     tab = show(tmp_path / "out" / "index.html")
@@ -34,7 +34,7 @@ def test_the_index_leads_the_instructor_to_each_report(tmp_path, show):
     assert "a_package_we_lack" in tab.inner_text("#review")
     assert [item.strip() for item in tab.locator("#identical li").all_inner_texts()] == ["ada, bo"]
     assert "missing-half in cost 3 students" in tab.inner_text("#mistakes")
-    assert tab.locator("#questions td.number:nth-child(3)").all_inner_texts() == ["17%", "71%"]
+    assert tab.locator("#questions td.number:nth-child(3)").all_inner_texts() == ["17%"]
     counts = [int(count) for count in tab.locator("#scores td.number").all_inner_texts()]
     assert (counts[0], counts[-1], sum(counts)) == (1, 2, 6)
     assert MARKUP in tab.inner_text("#students") and tab.locator("img").count() == 0

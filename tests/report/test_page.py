@@ -83,5 +83,7 @@ def test_series_differ_without_colour_and_the_students_lie_on_top(opened):
 
 def test_a_problem_is_said_once(opened):
     questions = [QuestionResult("cost", "missing", 0, 12)]
-    shown = opened(Result(submission="a.py", problem="a.py is empty.", notes=["a.py is empty."], questions=questions)).inner_text("body")
+    shown = opened(
+        Result(submission="a.py", problem="a.py is empty.", notes=["a.py is empty."], questions=questions)
+    ).inner_text("body")
     assert shown.count("a.py is empty.") == 1 and "Score: 0/12" in shown
