@@ -15,6 +15,7 @@ from grader.result import QuestionResult, Result
 from grader.sandbox import launch
 from grader.submission.files import Unreadable
 from grader.submission.program import Program, fingerprint, load
+from grader.text import encodable
 
 if TYPE_CHECKING:
     from grader.run import Run
@@ -76,7 +77,11 @@ def ungraded(name: str, problem: str, job: Job, status: Literal["missing", "revi
     score = 0.0 if status == "missing" else None
     questions = [QuestionResult(question, status, score, points) for question, points in job.points.items()]
     return Result(
-        submission=name, problem=problem, notes=[problem], questions=questions, fingerprints=job.fingerprints()
+        submission=encodable(name),
+        problem=problem,
+        notes=[problem],
+        questions=questions,
+        fingerprints=job.fingerprints(),
     )
 
 

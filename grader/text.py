@@ -9,3 +9,8 @@ SOURCE_ENCODINGS = ["utf-8", "gb18030", "cp1252", "latin-1"]
 
 def decode(data: bytes, encodings: list[str] = DOCUMENT_ENCODINGS) -> str:
     return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+
+
+def encodable(text: str) -> str:
+    """Without the lone surrogates that a file name in another code page leaves, and that UTF-8 can't hold."""
+    return text.encode(errors="backslashreplace").decode()

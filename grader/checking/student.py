@@ -115,7 +115,7 @@ class StudentFunction:
             if error.frames[-1][2] != self.binding.name:
                 return Failure("raised", f"needs {error.frames[-1][2]}, which is not written yet")
             if not self.calls:
-                raise Missing
+                return self._undefined()
         name = re.search(r"name '(\w+)'", error.message) if error.kind == "NameError" else None
         program = self._sandbox.setting.program
         cause = name and (program.syntax_error_in(name[1]) or self._sandbox.why_undefined(name[1]))

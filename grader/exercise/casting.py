@@ -46,7 +46,7 @@ def template_cast(setting: Setting) -> Cast:
     program = setting.program
     main = max(program.modules, key=lambda module: _rank(program, module))
     graded = program.with_only([main])
-    rivals = [each.path for each in program.modules if each not in graded.modules and each.names & set(ROLES)]
+    rivals = [each.path for each in program.modules if each not in graded.modules and each.functions.keys() & ROLES]
     if rivals:
         note = f"Graded {main.path}, which has the most functions written, and not {', '.join(rivals)}."
         graded = replace(graded, notes=[*graded.notes, note])
@@ -59,7 +59,7 @@ def template_cast(setting: Setting) -> Cast:
         home = homes[0] if homes and question not in main.names else main
         return Binding(ROLES.get(question) or Role(question), f"{home.path}:{question}", function)
 
-    return Cast("template", Sandbox(replace(setting, program=graded)), find)
+    return Cast("template", Sandbox(replace(setting, program=graded, graded=list(ROLES))), find)
 
 
 def _rank(program: Program, module: Module) -> tuple[int, int, bool, bool]:

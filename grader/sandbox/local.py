@@ -20,6 +20,14 @@ from grader.sandbox.worker.standins import StandIn
 _INTERRUPTIONS = (KeyboardInterrupt, bdb.BdbQuit, pytest.exit.Exception)
 
 
+def _handle(runtime: Runtime, message: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return runtime.handle(message)
+    except (bdb.BdbQuit, pytest.exit.Exception):
+        # Hypothesis would take any ordinary exception for a failing case, and call the function again.
+        raise KeyboardInterrupt("You left the debugger.") from None
+
+
 class DebuggerTransport:
     """Loads the submission here, so that `breakpoint()` reaches the terminal."""
 
@@ -37,7 +45,7 @@ class DebuggerTransport:
         folder, main = Path.cwd(), sys.modules["__main__"]
         os.chdir(self._scratch)
         try:
-            return self._runtime.handle(message)
+            return _handle(self._runtime, message)
         finally:
             os.chdir(folder)
             sys.modules["__main__"] = main
@@ -66,7 +74,7 @@ class KernelTransport:
         python_state, numpy_state = random.getstate(), np.random.get_state()
         try:
             with assigned(self._namespace, self._stand_ins):
-                reply = self._runtime.handle(message)
+                reply = _handle(self._runtime, message)
         finally:
             random.setstate(python_state)
             np.random.set_state(numpy_state)

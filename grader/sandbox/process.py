@@ -52,7 +52,7 @@ class WorkerProcess:
         self._exit_status: int | None = None
         self._ending = threading.Lock()
         self._ended = threading.Event()
-        self._scratch = Path(tempfile.mkdtemp(prefix="grader-"))
+        self._scratch = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
         try:
             write_files(self._scratch, files)
             self._process = launch.start(python, self._scratch)
@@ -77,12 +77,19 @@ class WorkerProcess:
         self._pending = _Request(seconds)
         try:
             wire.send(self._process.requests, message)
-            return wire.receive(self._process.replies)
+            return self._without_scratch(wire.receive(self._process.replies))
         except (EOFError, OSError, ValueError, RecursionError):
             self.close()
             raise self._verdict or Stopped(f"ended the Python process (exit status {self._exit_status})") from None
         finally:
             self._pending = None
+
+    def _without_scratch(self, reply: dict[str, Any]) -> dict[str, Any]:
+        """The folder's name is random, and one submission must always give one result."""
+        for holder, key in ((reply, "printed"), (reply.get("error"), "message")):
+            if isinstance(holder, dict) and isinstance(holder.get(key), str):
+                holder[key] = holder[key].replace(str(self._scratch), ".")
+        return reply
 
     def close(self) -> None:
         self._end()

@@ -14,9 +14,12 @@ from grader.sandbox.limits import Limits
 from grader.sandbox.process import Budget, Stopped, Undecided, WorkerProcess
 from grader.sandbox.replies import Error, Reply
 from grader.sandbox.worker import wire
-from grader.submission.outline import bound_names
+from grader.submission.outline import bound_names, used_names
 from grader.submission.program import Module, Program
 from grader.submission.statements import Statement, place
+from grader.text import encodable
+
+_SUSPECTS_SHARE = 0.1
 
 
 class Transport(Protocol):
@@ -38,11 +41,15 @@ class Setting:
     """Run the code under main guards too, and observe what it calls and draws."""
     preload: list[str] = field(default_factory=list)
     supplied: dict[str, bytes] = field(default_factory=dict)
+    graded: list[str] = field(default_factory=list)
+    """Functions that are put back if top-level code gives their names to something else."""
     connect: Callable[[], Transport] | None = None
     """Replaces the worker process, for a student's own run in a kernel or a debugger."""
     budget: Budget = field(default_factory=Budget)
     fatal: dict[str, str] = field(default_factory=dict)
     """Why each statement that hung or killed a worker is skipped."""
+    suspects: set[str] = field(default_factory=set)
+    """The functions that those statements led to. Many more may call them, and each must not take the full time."""
     protections: list[str] = field(default_factory=list)
 
 
@@ -110,6 +117,12 @@ class Sandbox:
                 if statement is None or statement.where in self.setting.fatal:
                     raise Undecided(f"loading the code {stopped}") from None
                 self.setting.fatal[statement.where] = f"{statement.where}: skipped, since it {stopped}"
+                self.setting.suspects |= self._functions_behind(statement)
+
+    def _functions_behind(self, statement: Statement) -> set[str]:
+        program = self.setting.program
+        names = {name for node in statement.nodes for name in used_names(node)}
+        return {function.name for function in program.functions} & (names | program.graph.reach(*names))
 
     def _start(self) -> None:
         setting, limits = self.setting, self.setting.limits
@@ -134,6 +147,7 @@ class Sandbox:
             "bridge": setting.bridge_legacy,
             "observe": setting.as_script,
             "output_limit": limits.output_characters,
+            "graded": setting.graded,
         }
         if error := self._ask(request, limits.submission_seconds).error:
             self.close()
@@ -157,9 +171,9 @@ class Sandbox:
         names = [name for node in statement.nodes for name in bound_names(node)]
         if complaint is None:
             request = {"module": module.path, "origin": statement.origin, "source": statement.source}
-            error = self._ask(
-                {"op": "run", "ends_cell": ends_cell, **request}, self.setting.limits.statement_seconds
-            ).error
+            is_suspect = self.setting.suspects and self.setting.suspects & self._functions_behind(statement)
+            seconds = self.setting.limits.statement_seconds * (_SUSPECTS_SHARE if is_suspect else 1)
+            error = self._ask({"op": "run", "ends_cell": ends_cell, **request}, seconds).error
             # Top-level code that calls a function not written yet is no news.
             if error is None or error.kind == "NotImplementedError":
                 return
@@ -184,6 +198,9 @@ class Sandbox:
         except BaseException:
             self.close()
             raise
+        reply.printed = encodable(reply.printed)
+        if reply.error:
+            reply.error.message = encodable(reply.error.message)
         for note in reply.notes[:20]:
             self.notes[f"{place(note.origin, note.line)}: {note.text}" if note.origin else note.text] = None
         return reply

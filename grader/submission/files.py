@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from grader.text import encodable
+
 CODE_SUFFIXES = (".py", ".ipynb")
 MAX_FILES = 2000
 _NEVER_PART = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "conftest.py", "setup.py"}
@@ -10,6 +12,9 @@ _NEVER_PART = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "conf
 
 class Unreadable(Exception):
     """There is no code to grade. The message names the cause."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(encodable(cause))
 
 
 def is_code(name: str) -> bool:
@@ -31,7 +36,7 @@ def read_folder(folder: Path, max_mb: float) -> dict[str, bytes]:
     for path in paths:
         room -= path.stat().st_size
         if room >= 0:
-            files[path.relative_to(folder).as_posix()] = path.read_bytes()
+            files[encodable(path.relative_to(folder).as_posix())] = path.read_bytes()
         elif is_code(path.name):
             raise Unreadable(f"With {path.name}, the code is past the size limit of {max_mb:g} MB.")
     return dict(sorted(files.items()))

@@ -6,9 +6,13 @@ import warnings
 
 from grader.submission.files import Unreadable
 
-# These magics time or capture code that still runs in the notebook's own namespace.
-_WRAPPING_CELL_MAGIC = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
-_WRAPPING_LINE_MAGIC = re.compile(r"^([ \t]*(?:[\w, ]+=[ \t]*)?)%time[ \t]+", re.MULTILINE)
+# The magics that give names their values, as Python. All others do nothing.
+_DEFINING_MAGICS = {
+    r"\A(\s*)%%(time|capture|prun)\b.*": r"\1",
+    r"^([ \t]*(?:[\w, ]+=[ \t]*)?)%time[ \t]+": r"\1",
+    r"""^%run[ \t]+(?:-i[ \t]+)?["']?(?:\./)?([^\W\d]\w*)(?:\.py)?["']?[ \t\r]*$""": r"from \1 import *",
+    r"^%pylab\b.*": "import numpy, matplotlib, pylab; from pylab import *",
+}
 
 
 def code_cells(name: str, text: str) -> list[tuple[int, str]]:
@@ -19,7 +23,8 @@ def code_cells(name: str, text: str) -> list[tuple[int, str]]:
 def as_python(cell: str) -> str:
     from IPython.core.inputtransformer2 import TransformerManager
 
-    cell = _WRAPPING_LINE_MAGIC.sub(r"\1", _WRAPPING_CELL_MAGIC.sub(r"\1", cell))
+    for magic, python in _DEFINING_MAGICS.items():
+        cell = re.sub(magic, python, cell, flags=re.MULTILINE)
     # IPython drops leading blank lines, which would shift every line number.
     blank_lines = cell[: len(cell) - len(cell.lstrip())].count("\n")
     try:

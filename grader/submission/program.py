@@ -13,7 +13,7 @@ from grader.submission import notebook
 from grader.submission.files import Unreadable, is_code, read_file, read_folder
 from grader.submission.outline import Function, NameGraph, bound_names, functions_in, imports_in
 from grader.submission.statements import Statement, split
-from grader.text import SOURCE_ENCODINGS, decode
+from grader.text import SOURCE_ENCODINGS, decode, encodable
 
 MAX_CODE_CHARACTERS = 500_000
 _RESERVED_MODULES = {*sys.stdlib_module_names, "grader", "numpy"}
@@ -124,8 +124,9 @@ def load(path: Path, max_mb: float) -> Program:
 def _load_file(path: Path, max_mb: float) -> Program:
     if not is_code(path.name):
         raise Unreadable(f"{path.name} is not a .py file or an .ipynb notebook.")
-    files = {path.name: read_file(path, max_mb)}
-    modules = [_module(path.name, files[path.name], alone=True)]
+    own_name = encodable(path.name)
+    files = {own_name: read_file(path, max_mb)}
+    modules = [_module(own_name, files[own_name], alone=True)]
     for module in modules:
         # Of the files beside it, only the helpers that it imports are part of the work.
         for helper in (path.with_name(f"{name}.py") for name in sorted(module.imports - _RESERVED_MODULES)):
@@ -133,7 +134,7 @@ def _load_file(path: Path, max_mb: float) -> Program:
                 files[helper.name] = read_file(helper, max_mb)
                 modules.append(Module(helper.name, {helper.name: decode(files[helper.name], SOURCE_ENCODINGS)}))
     notes = [f"Loaded {helper.path} too, since the code imports it." for helper in modules[1:]]
-    return Program(path.name, modules, files, notes)
+    return Program(own_name, modules, files, notes)
 
 
 def _load_folder(folder: Path, max_mb: float) -> Program:
@@ -149,7 +150,7 @@ def _load_folder(folder: Path, max_mb: float) -> Program:
     if not modules:
         found = f" It holds {', '.join(list(files)[:5])}." if files else ""
         raise Unreadable(" ".join(problems) or f"The folder has no .py file and no .ipynb notebook.{found}")
-    return Program(modules[0].path if len(code) == 1 else folder.resolve().name, modules, files, problems)
+    return Program(modules[0].path if len(code) == 1 else encodable(folder.resolve().name), modules, files, problems)
 
 
 def _module(name: str, data: bytes, alone: bool) -> Module:

@@ -37,7 +37,9 @@ class Statement:
     def complaint(self) -> str:
         assert self.error is not None
         line = self.line + (self.error.lineno or 1) - 1
-        return f"{place(self.origin, line)}: {type(self.error).__name__}: {self.error.msg}"
+        # The statement was parsed by itself, so the lines that Python names count from its start.
+        message = re.sub(r"(?<=\bline )\d+", lambda number: str(int(number[0]) + self.line - 1), self.error.msg)
+        return f"{place(self.origin, line)}: {type(self.error).__name__}: {message}"
 
 
 def place(origin: str, line: int) -> str:
@@ -81,11 +83,23 @@ def _salvage(origin: str, lines: list[str]) -> Iterator[Statement]:
             parsed = _parse(lines[start : ends[last]])
         if isinstance(parsed, SyntaxError):
             assert isinstance(first_try, SyntaxError)
-            yield Statement(origin, start + 1, "\n".join(lines[start : ends[block]]), error=first_try)
+            yield from _broken(origin, lines, start, ends[block], first_try)
             block += 1
         else:
             yield from _statements(origin, lines, start, parsed.body)
             block = last + 1
+
+
+def _broken(origin: str, lines: list[str], start: int, end: int, error: SyntaxError) -> Iterator[Statement]:
+    """A stray bracket or indent does not spoil the finished statement above it."""
+    stray = min(start + (error.lineno or 1), end) - 1
+    above, rest = _parse(lines[start:stray]), _parse(lines[stray:end])
+    if isinstance(above, ast.Module) and above.body and isinstance(rest, SyntaxError):
+        is_inside = hasattr(above.body[-1], "body") and lines[stray][:1].isspace()
+        if not is_inside:
+            yield from _statements(origin, lines, start, above.body)
+            start, error = stray, rest
+    yield Statement(origin, start + 1, "\n".join(lines[start:end]), error=error)
 
 
 def _statements(

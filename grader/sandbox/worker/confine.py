@@ -23,7 +23,9 @@ _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
 _FILE_RIGHTS_BY_ABI = {1: 13, 2: 14, 3: 15, 4: 15}
 _LANDLOCK_PROTECTIONS = {"reads": 1, "writes": 3, "signals": 6}
 _SYSTEM_PATHS = [
-    *("/usr", "/lib", "/lib64", "/bin", "/nix/store", "/etc/fonts", "/etc/ld.so.cache", "/etc/localtime"),
+    # Not all of /usr: containers often keep their work in /usr/src.
+    *(f"{prefix}/{part}" for prefix in ("/usr", "/usr/local") for part in ("bin", "lib", "lib64", "share")),
+    *("/bin", "/lib", "/lib64", "/nix/store", "/etc/fonts", "/etc/ld.so.cache", "/etc/localtime"),
     *("/etc/mime.types", "/dev/urandom", "/dev/zero", "/proc/self", "/proc/cpuinfo", "/proc/meminfo"),
     *("/sys/devices/system/cpu", "/sys/fs/cgroup"),
 ]

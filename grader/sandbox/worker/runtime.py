@@ -5,7 +5,6 @@ import __future__
 
 import ast
 import contextlib
-import io
 import random
 import re
 import sys
@@ -18,31 +17,10 @@ from typing import Any
 import numpy as np
 
 from . import legacy, modules, plots, surroundings, wire
+from .overwritten import Keeper
+from .printed import Printed
 from .standins import StandIn
 from .usage import Usage
-
-
-class Printed(io.TextIOBase):
-    """Keeps the end of what was printed. More output is no fault, so the rest is only dropped."""
-
-    encoding = "utf-8"
-
-    def __init__(self, limit: int = 2000) -> None:
-        self.limit = limit
-        self._text = ""
-
-    def write(self, text: str) -> int:
-        self._text += text
-        if len(self._text) > 2 * self.limit:
-            self._text = self._text[-self.limit - 1 :]
-        return len(text)
-
-    def reconfigure(self, **options: Any) -> None:
-        """Scripts written on Windows often ask for UTF-8 here."""
-
-    def take(self) -> str:
-        text, self._text = self._text, ""
-        return text if len(text) <= self.limit else "[earlier output cut]\n" + text[-self.limit :]
 
 
 class Runtime:
@@ -55,6 +33,7 @@ class Runtime:
         self._noted: set[str] = set()
         self._usage: Usage | None = None
         self._drawn = plots.Drawn(self._caller)
+        self._keeper = Keeper([], {})
         self._bridge = False
         self._future_flags: dict[str, int] = {}
 
@@ -81,9 +60,11 @@ class Runtime:
         bridge: bool,
         observe: bool,
         output_limit: int,
+        graded: list[str],
     ) -> None:
         self.namespaces = modules.create(listing)
         self.stand_ins = [StandIn(**description) for description in stand_ins]
+        self._keeper = Keeper(graded, self.namespaces)
         self._usage = Usage() if observe else None
         surroundings.supply_files(supplied)
         plots.never_render(self._drawn, record=observe)
@@ -104,17 +85,27 @@ class Runtime:
         self._future_flags[module] = code.co_flags & __future__.annotations.compiler_flag
         try:
             exec(code, namespace)
+        except BaseException:
+            # The last definition wins even if it fails, so that a stub or an old version is not graded in its place.
+            for node in tree.body:
+                if isinstance(node, ast.FunctionDef):
+                    namespace.pop(node.name, None)
+                    self._keeper.forget(module, node.name)
+            raise
         finally:
             if self._usage:
                 self._usage.watch(module, namespace)
             for stand_in in self.stand_ins:
                 if stand_in.module == module:
                     stand_in.install(namespace)
+            self._keeper.remember(module, after_import=isinstance(tree.body[0], ast.ImportFrom))
             if ends_cell:
                 plots.close_all()
 
     def observed(self) -> dict[str, Any]:
-        """How the top-level code called each function, and what it drew."""
+        """How the top-level code called each function, and what it drew. This ends the loading."""
+        for name in self._keeper.restore():
+            self._note(f"The name {name} is given to something else after its definition. The function was graded.")
         return {"usage": self._usage.finish() if self._usage else {}, "drawn": self._drawn.finish()}
 
     def call(
@@ -169,6 +160,8 @@ class Runtime:
             for frame, line in traceback.walk_tb(error.__traceback__)
             if self._is_student(frame)
         ]
+        if isinstance(error, ImportError) and isinstance(error.__context__, ModuleNotFoundError):
+            error = error.__context__  # a library's own words for an optional package that it lacks
         try:
             message = str(error)[:1000]
         except Exception:
