@@ -17,15 +17,22 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser, args: list[str]) -> None:
     known = early_config.known_args_namespace
-    folders = (early_config.invocation_params.dir, early_config.rootpath)
+    # pytest may have taken the submission's folder for its root, and that must not supply the rubric.
+    folders = [early_config.invocation_params.dir, *([] if known.submission else [early_config.rootpath])]
     home = next((folder for folder in folders if (folder / MARKER).is_file()), None)
-    names_own_tests = any(Path(name).name.startswith("test") and ".py" in name for name in known.file_or_dir)
+    names_own_tests = any(map(_is_own_test, known.file_or_dir))
     if known.submission or (home and not names_own_tests):
         # pytest would rewrite the asserts of all of Hypothesis as it is imported, which takes seconds.
-        sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not early_config.pluginmanager.rewrite_hook]
+        rewriter: object = early_config.pluginmanager.rewrite_hook
+        sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not rewriter]
         from grader.practice import Practice
 
         # Whatever conftest.py or ini file lies beside the work has no say in its checks.
         known.noconftest = True
         args[:] = ["--noconftest", *map(str, early_config.invocation_params.args)]
         early_config.pluginmanager.register(Practice(home, parser))
+
+
+def _is_own_test(argument: str) -> bool:
+    path = Path(argument.partition("::")[0])
+    return path.name in ("test", "tests") or path.match("test*.py") or path.match("*_test.py")

@@ -36,8 +36,10 @@ class Practice:
         option.tbstyle, option.reportchars, option.no_header, option.dist = "no", "N", True, "no"
         if option.help or option.markers:
             return
+        if getattr(option, "usepdb", False) or getattr(option, "trace", False):
+            raise pytest.UsageError("To stop in your function, put breakpoint() there and run pytest with --debugger.")
         named = [name for name in option.file_or_dir if is_code(name)]
-        path = Path(option.submission or (named[0] if named else self._home))
+        path = Path(option.submission or (named[0] if named else str(self._home)))
         if not path.exists():
             raise pytest.UsageError(f"{path} does not exist.")
         rubric = option.rubric or (self._home and self._home / MARKER)
@@ -49,6 +51,7 @@ class Practice:
         if option.debugger:
             from grader.sandbox.local import DebuggerTransport
 
+            _stop_capturing(config)
             job = self._job.with_rubric(stand_ins=False)
             self._run = grading.start(self._program, job, lambda: DebuggerTransport(self._program.files))
         else:
@@ -80,3 +83,10 @@ class Practice:
             # pytest would escape the whole text, line ends and all, for one character that the console lacks.
             encoding = sys.stdout.encoding or "utf-8"
             terminal.write_line("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))
+
+
+def _stop_capturing(config: pytest.Config) -> None:
+    """As -s does, so that what the code prints on its way to a breakpoint is seen."""
+    if capture := config.pluginmanager.get_plugin("capturemanager"):
+        capture.stop_global_capturing()
+        config.pluginmanager.unregister(capture)

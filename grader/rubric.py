@@ -55,8 +55,8 @@ def read_rubric(path: Path | None = None, seed: int | None = None) -> Rubric:
     if own.questions == []:
         raise UsageError(f"{path}: `questions` is empty, so there is nothing to grade.")
     points = {question: worth for question, worth in points.items() if question in (own.questions or points)}
-    filled = {"points": points, "check_sources": sources, "seed": own.seed if seed is None else seed}
-    return Rubric(**msgspec.structs.asdict(own) | filled)
+    filled = msgspec.structs.replace(own, points=points, seed=own.seed if seed is None else seed)
+    return Rubric(**msgspec.structs.asdict(filled), check_sources=sources)
 
 
 def locate(path: Path) -> Path:
