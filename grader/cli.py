@@ -8,6 +8,7 @@ import typer
 from grader.commands.course import grade_class, replay
 from grader.commands.grade import grade
 from grader.commands.init import init
+from grader.commands.platforms import classroom50, gradescope, kit
 from grader.errors import UsageError
 from grader.report.text import inert
 
@@ -21,6 +22,9 @@ app.command()(init)
 app.command()(grade)
 app.command("class")(grade_class)
 app.command()(replay)
+app.command()(kit)
+app.command()(gradescope)
+app.command()(classroom50)
 
 
 def main() -> None:

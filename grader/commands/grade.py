@@ -18,6 +18,9 @@ def grade(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A .py file, an .ipynb notebook or a folder.")],
     json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the result as JSON.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the feedback as one web page.")] = None,
+    summary: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the feedback as Markdown, for a GitHub job summary.")
+    ] = None,
     only: OnlyOption = "",
     rubric: RubricOption = None,
     seed: SeedOption = None,
@@ -33,9 +36,9 @@ def grade(
     """Grade one submission, and print the feedback and the score."""
     if not path.exists():
         raise UsageError(f"{path} does not exist.")
-    outputs = [output.resolve() for output in (json, html) if output]
+    outputs = [output.resolve() for output in (json, html, summary) if output]
     if len(set(outputs)) < len(outputs) or {*outputs} & {given.resolve() for given in (path, rubric, mapping) if given}:
-        raise UsageError("--json and --html must each name a file of its own, not one of the inputs.")
+        raise UsageError("--json, --html and --summary must each name a file of its own, not one of the inputs.")
     job = job_from(rubric, seed, only, python, require_confinement, mapping=mapping, figures=html is not None)
 
     from grader import grading
@@ -48,5 +51,9 @@ def grade(
         from grader.report import page
 
         write_output(html, page.render(result).encode())
+    if summary:
+        from grader.platforms.summary import render
+
+        write_output(summary, render(result).encode())
     if fail_under is not None and (result.provisional or result.score < fail_under):
         raise typer.Exit(AWAITS_REVIEW if result.provisional else BELOW_THE_MARK)

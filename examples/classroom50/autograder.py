@@ -1,0 +1,30 @@
+"""Classroom 50's autograder. Keep it beside the kit's .whl file and biasvar-grader.toml.
+
+It runs in the student's checkout, and takes nothing from there but the work to grade.
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+
+
+def main() -> None:
+    # A result that the student committed must not outlive a run that fails.
+    Path("result.json").unlink(missing_ok=True)
+    wheels = list(HERE.glob("biasvar_grader-*.whl"))
+    if len(wheels) != 1:
+        sys.exit(f"Put exactly one biasvar_grader .whl file, the kit's, in {HERE}.")
+    with tempfile.TemporaryDirectory() as folder:
+        python = Path(folder, "bin", "python")
+        # Away from the checkout, where a pip.py or a venv.py would be run in place of the real one.
+        subprocess.run([sys.executable, "-m", "venv", folder], cwd=folder, check=True)
+        subprocess.run([python, "-m", "pip", "install", "--quiet", *wheels], cwd=folder, check=True)
+        grader = Path(folder, "bin", "grader")
+        subprocess.run([grader, "classroom50", "--rubric", HERE / "biasvar-grader.toml"], check=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The Gradescope autograder: its zip, its run and its results.json."""
