@@ -6,6 +6,7 @@ It runs in the student's checkout, and takes nothing from there but the work to 
 import subprocess
 import sys
 import tempfile
+import venv
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -18,10 +19,10 @@ def main() -> None:
     if len(wheels) != 1:
         sys.exit(f"Put exactly one biasvar_grader .whl file, the kit's, in {HERE}.")
     with tempfile.TemporaryDirectory() as folder:
-        python = Path(folder, "bin", "python")
-        # Away from the checkout, where a pip.py or a venv.py would be run in place of the real one.
-        subprocess.run([sys.executable, "-m", "venv", folder], cwd=folder, check=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", *wheels], cwd=folder, check=True)
+        venv.create(folder, symlinks=True)
+        pip = [sys.executable, "-m", "pip", "--python", Path(folder, "bin", "python")]
+        # Away from the checkout, where a pip.py would be run in place of the real one.
+        subprocess.run([*pip, "install", "--quiet", *wheels], cwd=folder, check=True)
         grader = Path(folder, "bin", "grader")
         subprocess.run([grader, "classroom50", "--rubric", HERE / "biasvar-grader.toml"], check=True)
 

@@ -1,0 +1,58 @@
+"""Sets up .venv with nothing but Python 3.10 or newer, and works in it.
+
+python dev.py demo                 grade a sample notebook that has a mistake in it
+python dev.py test [pytest args]   run the tests
+python dev.py setup                only install, with the development tools
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def run(*command: "str | Path") -> None:
+    # Without bytecode, each of the many short processes would compile NumPy and SciPy again.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    if status := subprocess.call(command, cwd=ROOT, env=environment):
+        sys.exit(status)
+
+
+def set_up(with_tools: bool) -> None:
+    """Installs again only if the settings changed or the checkout moved."""
+    state = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    stamp = VENV / "installed.txt"
+    installed = stamp.read_text().split() if stamp.exists() and PYTHON.exists() else []
+    if state in installed and ("tools" in installed or not with_tools):
+        return
+    print("Installing into .venv. The first time takes a few minutes.", file=sys.stderr, flush=True)
+    if not installed:
+        run(sys.executable, "-m", "venv", VENV)
+    run(PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "--editable", ".[dev]" if with_tools else ".")
+    # Quicker than pip's own compiling: on every core, and without the libraries' tests. Some files never compile.
+    subprocess.call([PYTHON, "-Wignore", "-m", "compileall", "-qq", "-j0", "-x", r"[/\\]tests[/\\]", "."], cwd=VENV)
+    stamp.write_text(f"{state} tools" if with_tools else state)
+
+
+def main(arguments: "list[str]") -> None:
+    if sys.version_info < (3, 10):  # noqa: UP036
+        sys.exit("This needs Python 3.10 or newer.")
+    if arguments == ["demo"]:
+        set_up(with_tools=False)
+        run(PYTHON, "-m", "grader", "grade", "examples/sample_submission.ipynb")
+    elif arguments[:1] == ["test"]:
+        set_up(with_tools=True)
+        run(PYTHON, "-m", "pytest", *arguments[1:])
+    elif arguments == ["setup"]:
+        set_up(with_tools=True)
+    else:
+        sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

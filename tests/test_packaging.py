@@ -1,0 +1,75 @@
+"""The main job works from a real install, away from the checkout."""
+
+import json
+import shutil
+import sys
+import zipfile
+
+import pytest
+
+from tests.installing import CHECKOUT, grader, install, run, tool
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """The project as it stands, committed or not."""
+    folder = tmp_path_factory.mktemp("source")
+    for name in ("grader", "data", "student_template", "reference"):
+        shutil.copytree(CHECKOUT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", ".gitignore"):
+        shutil.copy(CHECKOUT / name, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(source, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, source, cwd=folder)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def git_url(source):
+    git = [tool("git"), "-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    for step in (["init"], ["add", "."], ["commit", "-m", "All"]):
+        run(*git, *step, cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+def package_files(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if ".dist-info/" not in name}
+
+
+def wheel_of_kit(folder):
+    shutil.unpack_archive(folder / "kit.zip", folder / "kit")
+    return next((folder / "kit").glob("*.whl"))
+
+
+@pytest.mark.parametrize("requirement", ["wheel", "git_url"])
+def test_an_install_runs_the_main_job_and_can_pack_itself(requirement, wheel, request, tmp_path):
+    commands = install(request.getfixturevalue(requirement), tmp_path / "venv")
+    work = tmp_path / "work"
+    run(commands / "grader", "init", work, cwd=tmp_path)
+    assert "to do" in run(commands / "python", "-m", "pytest", "-k", "cost", cwd=work, status=1)
+
+    shutil.copy(CHECKOUT / "reference" / "solution.py", work / "exercise.py")
+    run(commands / "grader", "grade", "exercise.py", "--only", "cost", "--json", "r.json", "--html", "r.html", cwd=work)
+    assert json.loads((work / "r.json").read_bytes())["score"] == 12
+
+    run(commands / "grader", "kit", "kit.zip", cwd=tmp_path)
+    assert package_files(wheel_of_kit(tmp_path)) == package_files(wheel)
+
+
+def test_the_checkout_packs_the_files_that_a_build_does(wheel, tmp_path):
+    grader("kit", "kit.zip", cwd=tmp_path)
+    assert package_files(wheel_of_kit(tmp_path)).keys() == package_files(wheel).keys()
+
+
+def test_the_wheel_holds_no_model_answer(wheel):
+    files = package_files(wheel)
+    assert {name.partition("/")[0] for name in files} == {"grader"}
+    assert not [name for name in files if "reference" in name or "solved" in name or "solution" in name]
+    line = b"shrinkage = lam * theta  # a new array"
+    assert line in (CHECKOUT / "reference" / "solution.py").read_bytes()
+    assert not [name for name, data in files.items() if line in data]
