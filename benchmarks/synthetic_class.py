@@ -172,7 +172,7 @@ def _grade(made: SyntheticClass, out: Path, options: list[str], kill_at: int | N
     files = ["--out", str(out), "--gradebook", str(made.gradebook), "--rubric", str(made.rubric)]
     command = [sys.executable, "-m", "grader", "class", str(made.download), *files, *options]
     run, start = _Run(), time.perf_counter()
-    with psutil.Popen(command, stdout=subprocess.DEVNULL) as main:
+    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL if kill_at else None) as main:
         while main.poll() is None:
             run.sample(main)
             if kill_at and len(_finished(out)) >= kill_at:

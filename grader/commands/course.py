@@ -60,7 +60,7 @@ def grade_class(
 
     display = progress.Display()
     if scheduler:
-        cluster.require_dask()
+        cluster.check(scheduler)
         executor = partial(cluster.run, address=scheduler, say=display.say)
     else:
         executor = partial(pool.run, jobs=jobs or pool.usable_cores())

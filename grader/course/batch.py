@@ -33,9 +33,10 @@ class Batch:
 
     def run(self, entries: Sequence[Entry], executor: Executor) -> None:
         by_student = {entry.student: entry for entry in entries}
-        self.folder.clear_stale(by_student)
+        self.folder.clear_leftovers(by_student)
         with self.display.counting(len(entries)), closing(executor(self._due(entries))) as finished:
             for task, outcome in finished:
+                self.folder.withdraw_summaries()
                 records.save(self.folder.record(task.work.student), Record.of(task, outcome))
                 self._publish(by_student[task.work.student], outcome)
         self.grades.sort(key=lambda grade: grade.entry.student)
@@ -72,6 +73,6 @@ class Batch:
         for question in result.questions:
             for mistake, hint in zip(question.mistakes, question.hints):
                 self.hints[question.id, mistake] = min(hint, self.hints.get((question.id, mistake), hint))
-        if outcome.code_digest:
+        if not result.problem:
             self.protections.add(tuple(result.protections))
         self.display.advance()

@@ -14,9 +14,16 @@ from grader.errors import UsageError
 _one_at_a_time = threading.Lock()
 
 
-def require_dask() -> None:
+def check(address: str) -> None:
     if importlib.util.find_spec("distributed") is None:
         raise UsageError("--scheduler needs Dask: pip install distributed, or the grader with its [dask] extra.")
+    from distributed.comm.addressing import get_address_host_port
+
+    # Dask's client takes a minute to give up on an address that it can't parse.
+    try:
+        get_address_host_port(address)
+    except (ValueError, NotImplementedError):
+        raise UsageError(f"--scheduler: {address} is not an address like tcp://HOST:8786.") from None
 
 
 def run(tasks: Iterator[Task], address: str, say: Callable[[str], None]) -> Generator[tuple[Task, Outcome], None, None]:

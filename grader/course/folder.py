@@ -60,19 +60,26 @@ class OutFolder:
             finally:
                 shutil.rmtree(self.staging, ignore_errors=True)
 
-    def clear_stale(self, students: Collection[str]) -> None:
-        """So that nothing from an earlier run is taken for this one's. Records stay, for appeals."""
+    def clear_leftovers(self, students: Collection[str]) -> None:
+        """The reports of those no longer in the class, and half-written files. Records stay, for appeals."""
         pages = (path for suffix in ("json", "html") for path in self.students.glob(f"*.{suffix}"))
-        departed = [path for path in pages if path.stem not in students and self.record(path.stem).exists()]
-        unfinished = [path for folder in (self.students, self.records) for path in folder.glob(".*.tmp")]
-        for path in (*self._summaries, *departed, *unfinished):
-            try:
-                path.unlink(missing_ok=True)
-            except OSError as error:
-                raise UsageError(f"{path} could not be replaced: {error.strerror}. Is it open?") from None
+        _remove([path for path in pages if path.stem not in students and self.record(path.stem).exists()])
+        _remove([path for folder in (self.students, self.records) for path in folder.glob(".*.tmp")])
+
+    def withdraw_summaries(self) -> None:
+        """So that an earlier run's are not uploaded once a result has changed."""
+        _remove(self._summaries)
 
     def publish(self, student: str, result: Result) -> None:
         for suffix, data in (("json", result.to_json()), ("html", page.render(result).encode())):
             path = self.students / f"{student}.{suffix}"
             if not path.is_file() or path.read_bytes() != data:
                 write_output(path, data)
+
+
+def _remove(paths: Iterable[Path]) -> None:
+    for path in paths:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise UsageError(f"{path} could not be replaced: {error.strerror}. Is it open?") from None

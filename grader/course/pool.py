@@ -62,11 +62,17 @@ class _Lane:
         self._resources = contextlib.ExitStack()
 
     def submit(self, task: Task) -> Future[Outcome]:
-        try:
-            return (self._executor or self._start()).submit(perform, task)
-        except BrokenExecutor:  # it died while idle, which is not this task's doing
+        if self._executor:
+            with contextlib.suppress(BrokenExecutor):  # it died while idle, which is not this task's doing
+                return self._executor.submit(perform, task)
             self.stop()
-            return self._start().submit(perform, task)
+        executor = self._start()
+        # The new process inherits this, so that a Ctrl-C while it starts up prints no traceback.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            return executor.submit(perform, task)
+        finally:
+            signal.signal(signal.SIGINT, handler)
 
     def stop(self) -> None:
         self._executor = None
@@ -83,7 +89,7 @@ class _Lane:
 
 
 def _prepare(lifeline: Connection, folder: str) -> None:
-    # Ctrl-C is the parent's to handle. SIG_IGN would be inherited by students' code.
+    # Ctrl-C is the parent's to handle. Unlike SIG_IGN, a handler is not inherited by students' code.
     signal.signal(signal.SIGINT, lambda *_: None)
     os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"))
     tempfile.tempdir = folder

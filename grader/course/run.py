@@ -60,6 +60,7 @@ def grade_class(inputs: Inputs, out: Path, job: Job, executor: Executor, display
             display.say(f"Warning: {weakness}")
         batch = Batch(job, folder, mappings, overrides, display)
         batch.run(entries, executor)
+        folder.withdraw_summaries()
         write_grades(batch.grades, folder.grades)
         overview = Overview(batch, warnings, gradebook.fill(batch.grades, folder.gradebook) if gradebook else None)
         write_output(folder.index, summaries.as_html(overview).encode())

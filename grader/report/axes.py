@@ -38,7 +38,7 @@ def vertical(trusted: Sequence[float], others: Sequence[float]) -> Axis:
     """The view is set by `trusted`, and widens for those of `others` that are near."""
     ordered = sorted(trusted)
     lower, upper = ordered[len(ordered) // 4], ordered[3 * (len(ordered) - 1) // 4]
-    if ordered[0] >= 0 and ordered[-1] > 20 * upper > 0:
+    if ordered[0] >= 0 and ordered[-1] > 50 * upper > 0:
         # An exact fit's error of 1e-25 is not worth twenty more decades.
         near = [value for value in (*ordered, *others) if upper / 1000 < value <= ordered[-1] * 100]
         return _logarithmic(min(near), max(near), with_zero=ordered[0] == 0)

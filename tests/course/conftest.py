@@ -19,6 +19,10 @@ SEED = "604417298351126093"
 PATIENCE = 180
 
 
+def in_turn(tasks):
+    return ((task, perform(task)) for task in tasks)
+
+
 class Course:
     """A folder in which `grader` runs as a real process. `work/` holds the submissions."""
 
@@ -65,14 +69,10 @@ class Course:
     def grade(self, *options, status=0, **settings):
         return self.finish(self.start(*options, **settings), status)
 
-    def grade_here(self, out="out", seed=SEED, **files):
+    def grade_here(self, out="out", seed=SEED, executor=in_turn, **files):
         inputs = run.Inputs(self.folder / "work", **{option: self.folder / name for option, name in files.items()})
         job = Job(read_rubric(seed=int(seed)), only=("cost",))
-
-        def in_turn(tasks):
-            return ((task, perform(task)) for task in tasks)
-
-        return summaries.as_text(run.grade_class(inputs, self.folder / out, job, in_turn, Display()))
+        return summaries.as_text(run.grade_class(inputs, self.folder / out, job, executor, Display()))
 
     def command(self, *arguments, status=0):
         return self.finish(self.spawn("grader", *arguments), status)

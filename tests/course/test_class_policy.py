@@ -1,10 +1,12 @@
 """The real engine, but in this process: starting a pool for each run would take most of the time."""
 
+import itertools
 import json
 
 import pytest
 
 from grader.course.replay import replay
+from grader.course.task import perform
 from grader.errors import UsageError
 
 OVERRIDES = "student,question,score,reason\n"
@@ -112,3 +114,19 @@ def test_a_wrong_input_is_refused_before_any_grading(course, given, cause):
     with pytest.raises(UsageError, match=cause):
         course.grade_here(**given)
     assert not course.records() and (course.folder / "mine" / "grades.csv").read_text() == "mine"
+
+
+def test_the_last_grades_stay_until_a_result_changes(course):
+    def stopping_after(count):
+        def executor(tasks):
+            yield from ((task, perform(task)) for task in itertools.islice(tasks, count))
+            raise KeyboardInterrupt
+
+        return executor
+
+    course.write({"work/ada.py": "", "work/bo.py": ""})
+    course.grade_here()
+    for count in (0, 1):
+        with pytest.raises(KeyboardInterrupt):
+            course.grade_here(seed=1, executor=stopping_after(count))
+        assert (course.out / "grades.csv").exists() == (count == 0)
