@@ -37,6 +37,8 @@ def grade(path: Path, job: Job) -> Result:
         return _with_fingerprint(
             ungraded(path.resolve().name, str(unreadable), job), _unreadable_fingerprint(unreadable)
         )
+    except Exception as error:
+        return ungraded(path.resolve().name, _our_fault(error), job, "review")
     try:
         run = start(program, job)
         run_quietly(run)
@@ -44,9 +46,7 @@ def grade(path: Path, job: Job) -> Result:
     except UsageError:
         raise
     except Exception as error:
-        result = ungraded(
-            program.name, f"The grader itself failed, with {type(error).__name__}: {error}", job, "review"
-        )
+        result = ungraded(program.name, _our_fault(error), job, "review")
     return _with_fingerprint(result, fingerprint(program.files))
 
 
@@ -90,6 +90,10 @@ def submission_fingerprint(path: Path, job: Job) -> str:
         return fingerprint(load(path, job.rubric.limits.file_mb).files)
     except Unreadable as unreadable:
         return _unreadable_fingerprint(unreadable)
+
+
+def _our_fault(error: Exception) -> str:
+    return encodable(f"The grader itself failed, with {type(error).__name__}: {error}")
 
 
 def _unreadable_fingerprint(unreadable: Unreadable) -> str:

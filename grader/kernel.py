@@ -1,8 +1,10 @@
 """`grader.check` in a notebook: the checks run on the functions as they stand in the kernel."""
 
+import contextlib
 import inspect
 import re
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,26 +18,43 @@ from grader.sandbox.local import KernelTransport
 from grader.submission.program import Module, Program
 
 _NOTEBOOK = "this notebook"
+_LAST_EXCEPTION = ("last_exc", "last_type", "last_value", "last_traceback")
 
 
-def feedback(questions: Sequence[str], namespace: dict[str, Any]) -> str:
+def feedback(asked: Sequence[object], namespace: dict[str, Any]) -> str:
+    questions = [str(getattr(each, "__name__", each)) for each in asked]
     marker = Path(workspace.MARKER)
     try:
         job = job_from(marker if marker.is_file() else None, None, figures=False).with_rubric(mode="template")
         refuse_unknown(questions, list(job.points), "grader.check")
     except UsageError as error:
         return str(error)
+    if taken := [name for name in questions if name in namespace and not callable(namespace[name])]:
+        return f"{taken[0]} is no longer a function. Rename the variable that took its name, and run its cell again."
     program = Program(_NOTEBOOK, [Module(_NOTEBOOK, _live_sources(namespace))])
     run = grading.start(
         program, replace(job, only=tuple(questions)), lambda: KernelTransport(_NOTEBOOK, namespace, _cell_name)
     )
-    grading.run_quietly(run)
+    with _kernel_left_alone():
+        grading.run_quietly(run)
     result = run.result({})
     if not questions:
         return text.render(result).rstrip()
     return "\n\n".join(
         text.feedback(each) + "\n  ✓ Every check passes." * (each.status == "passed") for each in result.questions
     )
+
+
+@contextlib.contextmanager
+def _kernel_left_alone() -> Iterator[None]:
+    """pytest records each failing check as the last exception, where %debug should find the student's own."""
+    last = {name: vars(sys)[name] for name in _LAST_EXCEPTION if name in vars(sys)}
+    try:
+        yield
+    finally:
+        for name in _LAST_EXCEPTION:
+            vars(sys).pop(name, None)
+        vars(sys).update(last)
 
 
 def _live_sources(namespace: dict[str, Any]) -> dict[str, str]:

@@ -34,6 +34,7 @@ class Practice:
         self._page, option.htmlpath = option.htmlpath, None
         # The feedback takes the place of tracebacks, and one process judges it all.
         option.tbstyle, option.reportchars, option.no_header, option.dist = "no", "N", True, "no"
+        config.getini("usefixtures").clear()
         if option.help or option.markers:
             return
         if getattr(option, "usepdb", False) or getattr(option, "trace", False):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -72,8 +72,24 @@ def refuse_unknown(questions: Iterable[str], known: list[str], where: object) ->
 
 
 def _parse(path: Path) -> RubricFile:
-    keys = [key for table in (RubricFile, Limits, Conventions) for key in table.__struct_fields__]
-    return tomlfile.parse(tomlfile.read_text(path), RubricFile, path, keys)
+    text = tomlfile.read_text(path)
+    tables = {"": RubricFile, "limits": Limits, "conventions": Conventions}
+    homes = {key: name for name, table in tables.items() for key in table.__struct_fields__}
+    document = tomlfile.parse(text, dict[str, Any], path)
+    for table, entries in [("", document), *document.items()]:
+        if isinstance(entries, dict) and table in (*tables, "points"):
+            for key, value in entries.items():
+                _refuse_misplaced(key, table, homes.get(key, table), path)
+                if table == "points" and type(value) not in (int, float):
+                    raise UsageError(f"{path}: the points for `{key}` must be a number, with no quotation marks.")
+    return tomlfile.parse(text, RubricFile, path, homes)
+
+
+def _refuse_misplaced(key: str, table: str, home: str, path: Path) -> None:
+    """A line added at the end of a TOML file joins its last table, which is seldom what was meant."""
+    if home != table:
+        place = f"under [{home}]" if home else "at the top of the file, above every [table]"
+        raise UsageError(f"{path}: `{key}` belongs {place}.")
 
 
 def _questions_in(sources: dict[str, str]) -> list[str]:

@@ -28,6 +28,10 @@ def _handle(runtime: Runtime, message: dict[str, Any]) -> dict[str, Any]:
         raise KeyboardInterrupt("You left the debugger.") from None
 
 
+def _open_figures() -> set[int]:
+    return set(sys.modules["matplotlib.pyplot"].get_fignums()) if "matplotlib.pyplot" in sys.modules else set()
+
+
 class DebuggerTransport:
     """Loads the submission here, so that `breakpoint()` reaches the terminal."""
 
@@ -72,12 +76,15 @@ class KernelTransport:
         if message["op"] != "call":
             return {}
         python_state, numpy_state = random.getstate(), np.random.get_state()
+        figures = _open_figures()
         try:
             with assigned(self._namespace, self._stand_ins):
                 reply = _handle(self._runtime, message)
         finally:
             random.setstate(python_state)
             np.random.set_state(numpy_state)
+            for number in _open_figures() - figures:  # the notebook would show one for each call
+                sys.modules["matplotlib.pyplot"].close(number)
         for frame in reply.get("error", {}).get("frames", []):
             frame[0] = self._name_of(frame[0])
         return reply

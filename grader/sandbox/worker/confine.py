@@ -99,7 +99,10 @@ def _python_paths(hidden: list[str]) -> list[str]:
     packages = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
     # An editable install puts the whole checkout on the path, and the model answer with it.
     others = [entry for entry in sys.path if entry and not _holds_any(os.path.realpath(entry), hidden)]
-    return installation + packages + others
+    # Some installers fill site-packages with links into a store.
+    children = (child for folder in packages if os.path.isdir(folder) for child in os.scandir(folder))
+    linked = [child.path for child in children if child.is_symlink() and _stays_clear(child, hidden)]
+    return installation + packages + others + linked
 
 
 def _holds_any(folder: str, paths: list[str]) -> bool:
