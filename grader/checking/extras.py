@@ -1,9 +1,12 @@
 """An instructor's own file of checks."""
 
+import inspect
 import linecache
 import sys
 import types
 from functools import cache
+
+import hypothesis
 
 from grader.checking.marks import marks_of
 from grader.errors import UsageError
@@ -23,13 +26,17 @@ def module_of(name: str, source: str) -> types.ModuleType:
 
 
 def questions_in(name: str, source: str) -> list[str]:
-    tests = {
-        key: test for key, test in vars(module_of(name, source)).items() if key.startswith("test") and callable(test)
-    }
     questions = []
-    for key, test in tests.items():
-        marks = marks_of(test)
-        if not marks or not marks.question.isidentifier():
+    for key, test in vars(module_of(name, source)).items():
+        if isinstance(test, type) and key.startswith("Test"):
+            raise UsageError(f"{name}: the checks in class {key} must be functions at the top of the file.")
+        if not inspect.isfunction(test) or not ((marks := marks_of(test)) or key.startswith("test")):
+            continue
+        if not key.startswith("test"):
+            raise UsageError(f"{name}: {key} has points, so its name must begin with `test`.")
+        # Under @given, @points could not give Hypothesis its settings.
+        is_misplaced = hypothesis.is_hypothesis_test(test) and marks_of(vars(test)["hypothesis"].inner_test)
+        if not marks or not marks.question.isidentifier() or is_misplaced:
             raise UsageError(f'{name}: {key} needs @points(weight, question="name") above its other decorators.')
         questions.append(marks.question)
     if not questions:

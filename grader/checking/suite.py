@@ -17,6 +17,7 @@ from grader.checking.failure import Failure, Final, Missing, Review
 from grader.checking.marks import Marks, marks_of
 from grader.checking.searching import seeded_search
 from grader.checking.student import Student, calls_of
+from grader.errors import UsageError
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,12 @@ class Suite:
         self._error: BaseException | None = None
         self._check_seed = 0
         session.config.pluginmanager.register(self)
-        self._extra = [check for name, text in extra.items() for check in self._collect(name, module_of(name, text))]
+        self._extra: list[Check] = []
+        for name, text in extra.items():
+            try:
+                self._extra += self._collect(name, module_of(name, text))
+            except (Exception, pytest.fail.Exception) as error:
+                raise UsageError(f"The checks in {name} could not be collected: {error}") from None
 
     @pytest.fixture
     def student(self) -> Student | None:
@@ -100,6 +106,8 @@ class Suite:
         with seeded_search(check.item.function, self._check_seed, as_failure):
             runtestprotocol(check.item, log=False, nextitem=None)
         match self._error:
+            case None if len(calls) == earlier:
+                return Outcome("review", reason="The check never called the function, so it shows nothing.")
             case None:
                 return Outcome("passed")
             case Final(failure=failure):
