@@ -78,6 +78,10 @@ def job_from(
         libraries_of(python)
     questions = tuple(only.replace(",", " ").split())
     text = tomlfile.read_text(mapping) if mapping else ""
+    if text:
+        from grader.exercise.freeform.mapping import read_mapping  # brings in the checks, which takes a while
+
+        read_mapping(text, mapping)
     return Job(chosen, questions, python, tuple(path.resolve() for path in hidden), text, figures, require_confinement)
 
 

@@ -40,7 +40,7 @@ class Run(GradingSession):
         else:
             from grader.exercise.freeform.casting import free_form_cast
 
-            self._cast = free_form_cast(setting, rubric.conventions, job.mapping)
+            self._cast = free_form_cast(setting, rubric.conventions, job.mapping, rubric.stand_ins)
         return Judge(casting.EXERCISE, self._cast, suite, rubric.stand_ins)
 
     def result(self, fingerprints: dict[str, str]) -> Result:

@@ -9,6 +9,7 @@ from grader.checking.role import Binding, Ruling
 from grader.checking.student import Student
 from grader.result import Figure
 from grader.sandbox.sandbox import Sandbox
+from grader.submission.program import Program
 
 
 @dataclass(frozen=True)
@@ -17,8 +18,8 @@ class Exercise:
     """Each question's module."""
     mistakes: Sequence[Mistake]
     figures: Mapping[str, Callable[[Student], list[Figure]]]
-    stand_in: Callable[[Binding], dict[str, Any] | None]
-    """The fields of a worker's `StandIn`, apart from where it goes."""
+    stand_ins: Callable[[Binding], list[dict[str, Any]]]
+    """The fields of each of a worker's `StandIn`s for one role, apart from the module."""
 
 
 @dataclass(frozen=True)
@@ -27,3 +28,15 @@ class Cast:
     sandbox: Sandbox
     """The submission as it is, with no stand-ins."""
     find: Callable[[str], Binding | Ruling]
+    close: Callable[[], None] = lambda: None
+
+
+def placed(stand_ins: list[dict[str, Any]], binding: Binding, program: Program) -> list[dict[str, Any]]:
+    """Each stand-in goes into the binding's module, and into every other that defines its name."""
+    home = binding.address.rpartition(":")[0]
+    return [
+        {**stand_in, "module": module.path}
+        for stand_in in stand_ins
+        for module in program.modules
+        if stand_in["name"] in module.functions or (module.path == home and stand_in["name"] == binding.name)
+    ]

@@ -1,10 +1,9 @@
 """Settles each question, so that one mistake costs once."""
 
-import contextlib
 from dataclasses import replace
 
 from grader.checking.attempt import Attempt
-from grader.checking.cast import Cast, Exercise
+from grader.checking.cast import Cast, Exercise, placed
 from grader.checking.failure import Failure, Halt
 from grader.checking.role import Binding, Ruling
 from grader.checking.student import Student, calls_of
@@ -21,7 +20,7 @@ class Judge:
         self._exercise, self._cast, self._suite, self._use_stand_ins = exercise, cast, suite, use_stand_ins
         self._attempts: dict[str, Attempt] = {}
         self._under_way: set[str] = set()
-        self._spare: Sandbox | None = None
+        self._spares: list[Sandbox] = []
 
     def question(self, question: str, points: float, figures: bool) -> QuestionResult:
         binding = self._cast.find(question)
@@ -31,13 +30,17 @@ class Judge:
         result = attempt.result(question, points)
         result.location = binding.function.where if binding.function else ""
         result.notes = list(binding.notes)
+        if binding.doubt and result.status in ("partial", "failed") and not result.mistakes:
+            result.status, result.score = "review", None
+            result.notes.append(f"{binding.name} fails checks, but the match is in doubt: {binding.doubt}.")
         if figures and result.status in ("passed", "partial", "failed") and not _hit_limit(attempt):
             result.figures = self._figures(question, attempt)
         return result
 
     def close(self) -> None:
-        for sandbox in filter(None, (self._cast.sandbox, self._spare)):
+        for sandbox in (self._cast.sandbox, *self._spares):
             sandbox.close()
+        self._cast.close()
 
     def _best_attempt(self, binding: Binding) -> Attempt:
         question = binding.role.name
@@ -78,9 +81,9 @@ class Judge:
             other
             for other in found
             if isinstance(other, Binding)
-            and other.name in reached | set(binding.passes)
+            and other.names & {*reached, *binding.passes}
             and other.name != binding.name
-            and self._exercise.stand_in(other)
+            and self._exercise.stand_ins(other)
         ]
 
     def _attempt(self, binding: Binding, replaced: list[Binding]) -> Attempt:
@@ -94,28 +97,26 @@ class Judge:
         for binding in replaced:
             attempt = self._attempts[binding.role.name]
             manner = {"imitate": not _hit_limit(attempt), "overrule": attempt.share < 1}
-            fields = {**(self._exercise.stand_in(binding) or {}), **manner, "name": binding.name}
-            home = binding.address.rpartition(":")[0]
-            modules = [each.path for each in own.setting.program.modules if binding.name in each.functions]
-            stand_ins += [{**fields, "module": module} for module in dict.fromkeys([home, *modules])]
+            stand_ins += [
+                each | manner for each in placed(self._exercise.stand_ins(binding), binding, own.setting.program)
+            ]
         if not stand_ins:
             return own
-        if self._spare is None or self._spare.stand_ins != stand_ins:
-            if self._spare:
-                self._spare.close()
-            self._spare = Sandbox(own.setting, stand_ins)
-        return self._spare
+        wanted = next((spare for spare in self._spares if spare.stand_ins == stand_ins), None)
+        if wanted is None:
+            self._spares.append(wanted := Sandbox(own.setting, stand_ins))
+        # One runs at a time, to save memory. A closed one starts again when it is called.
+        for spare in self._spares:
+            if spare is not wanted:
+                spare.close()
+        return wanted
 
     def _figures(self, question: str, attempt: Attempt) -> list[Figure]:
         draw = self._exercise.figures.get(question)
-        sandbox = attempt.student._sandbox
         try:
-            with contextlib.suppress(Failure, Halt):
-                return draw(attempt.student) if draw else []
+            return draw(attempt.student) if draw else []
+        except (Failure, Halt):
             return []
-        finally:
-            if sandbox not in (self._cast.sandbox, self._spare):
-                sandbox.close()
 
     def _ruled(self, question: str, points: float, ruling: Ruling) -> QuestionResult:
         score = {"passed": points, "review": None}.get(ruling.status, round(points * ruling.share, 2))
@@ -127,7 +128,7 @@ class Judge:
             known = (each for each in self._exercise.mistakes if each.id == ruling.mistake and question in each.signs)
             result.mistakes, result.hints = [ruling.mistake], [next(known).hint]
         result.checks = [replace(check, cause=ruling.mistake)] if ruling.title else []
-        result.figures = list(ruling.figures)
+        result.figures, result.stand_ins = list(ruling.figures), list(ruling.stand_ins)
         return result
 
 

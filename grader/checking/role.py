@@ -50,10 +50,17 @@ class Binding:
     """Arguments for which the function has values of its own."""
     passes: tuple[str, ...] = ()
     """The author's other functions that this one is given as arguments."""
+    doubt: str = ""
+    """Why a failure that matches no known mistake may be the fault of the binding, and so needs a review."""
 
     @property
     def name(self) -> str:
         return self.address.rpartition(":")[2]
+
+    @property
+    def names(self) -> set[str]:
+        """The functions through which other code may use this role."""
+        return {self.name}
 
     def prepare(self, arguments: dict[str, Any]) -> Call:
         own = self.function.parameters if self.function else ()
@@ -86,3 +93,4 @@ class Ruling:
     share: float = 0.0
     """Of the points, if it failed."""
     figures: Sequence[Figure] = ()
+    stand_ins: Sequence[str] = ()

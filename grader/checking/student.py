@@ -27,7 +27,7 @@ class Student:
         self._calls: list[Call] = []
 
     def __getattr__(self, role: str) -> "StudentFunction":
-        if role.startswith("_"):
+        if role.startswith(("_", "hypothesis_")):  # what other code asks of any object
             raise AttributeError(role)
         if role not in self._functions:
             binding = self._find(role)

@@ -1,14 +1,13 @@
 """Whether a submission is template work, and which of its functions plays each role."""
 
 from dataclasses import replace
-from typing import Any
 
 from grader.checking.cast import Cast, Exercise
 from grader.checking.role import Binding, Role
-from grader.exercise import standins
 from grader.exercise.figures import FIGURES
 from grader.exercise.mistakes.table import MISTAKES
 from grader.exercise.roles import ROLES
+from grader.exercise.standins import stand_ins_for
 from grader.sandbox.sandbox import Sandbox, Setting
 from grader.submission.outline import Function
 from grader.submission.program import Module, Program
@@ -16,11 +15,7 @@ from grader.submission.program import Module, Program
 ENOUGH_OF_OUR_NAMES = 7
 
 
-def _stand_in(binding: Binding) -> dict[str, Any] | None:
-    return standins.by_contract(binding) if type(binding) is Binding else binding.stand_in()
-
-
-EXERCISE = Exercise({name: f"grader.exercise.checks.test_{name}" for name in ROLES}, MISTAKES, FIGURES, _stand_in)
+EXERCISE = Exercise({name: f"grader.exercise.checks.test_{name}" for name in ROLES}, MISTAKES, FIGURES, stand_ins_for)
 
 
 def is_template_work(program: Program) -> bool:

@@ -2,6 +2,7 @@
 
 import importlib.util
 import io
+import re
 from functools import cache
 from pathlib import Path
 
@@ -59,7 +60,15 @@ def tumours() -> tuple[Array, Array]:
     return X[rows], y[rows]
 
 
-def course_file(splits: dict[str, tuple[Array, Array]]) -> bytes:
+def files_for(code: str, splits: dict[str, tuple[Array, Array]]) -> dict[str, bytes]:
+    """The data files that the code looks for, by name. A lone .mat file is the course's, however it is spelt."""
+    named = set(re.findall(r"[\w-]+\.mat(?=['\"])", code))
+    names = (named if len(named) == 1 else set()) | ({"ex5data1.mat"} if "ex5data1" in code.lower() else set())
+    files = dict.fromkeys(sorted(names), _course_file(splits)) if names else {}
+    return files | ({"wdbc.data": _uci_file()} if "wdbc.data" in code else {})
+
+
+def _course_file(splits: dict[str, tuple[Array, Array]]) -> bytes:
     """ex5data1.mat, with these splits."""
     from scipy.io import savemat
 
@@ -73,7 +82,7 @@ def course_file(splits: dict[str, tuple[Array, Array]]) -> bytes:
 
 
 @cache
-def uci_file() -> bytes:
+def _uci_file() -> bytes:
     """wdbc.data. scikit-learn drops the patients' ids, so the rows are numbered instead."""
     rows = enumerate(zip(*all_tumours()), start=1)
     return "".join(f"{at},{'BM'[label]},{','.join(map(str, row))}\n" for at, (row, label) in rows).encode()

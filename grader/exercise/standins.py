@@ -24,14 +24,17 @@ READERS = {
 }
 
 
-def by_contract(binding: Binding) -> dict[str, Any]:
-    """For a function with the contract's signature."""
+def stand_ins_for(binding: Binding) -> list[dict[str, Any]]:
+    if hasattr(binding, "stand_ins"):  # an adapter knows its own calling convention
+        return binding.stand_ins()
     parameters = inspect.signature(binding.role.answers[0]).parameters.values()
     arguments = [
         f"{READERS[each.name]}({f'given[{at}]' if each.default is each.empty else f'given.get({at}, {each.default})'})"
         for at, each in enumerate(parameters)
     ]
-    return {"source": source(binding.role.name, arguments), "parameters": binding.role.parameters}
+    return [
+        {"name": binding.name, "source": source(binding.role.name, arguments), "parameters": binding.role.parameters}
+    ]
 
 
 def source(role: str, arguments: list[str], result: str = "{}") -> str:

@@ -29,6 +29,10 @@ class Argument(msgspec.Struct):
     ones: bool
     value: bool | int | float | str | None = None
     address: str = ""
+    centred: bool = False
+    """Whether its last column has a mean of 0."""
+    values: list[float] = []
+    """Those of a short flat array."""
 
 
 class Line(msgspec.Struct):

@@ -84,7 +84,9 @@ class Program:
 
     @property
     def is_python_2(self) -> bool:
-        return any("Missing parentheses in call to" in statement.complaint for statement in self.unparsed)
+        """One old print among new ones is only a slip."""
+        old = sum("Missing parentheses in call to" in statement.complaint for statement in self.unparsed)
+        return old > len(re.findall(r"\bprint\(", self.text))
 
     def syntax_error_in(self, function: str) -> str | None:
         definition = re.compile(rf"^\s*def\s+{re.escape(function)}\b", re.MULTILINE)

@@ -40,13 +40,13 @@ def test_fewer_rows_than_parameters(student: Student, fit: Fit) -> None:
     assert_near_the_minimum(student, fit, allowed=1e-3)
 
 
-@points(0.5, published=True)
+@points(0.5, published=True, needs="unscaled")
 def test_published_figures(student: Student) -> None:
     """The straight line through the reservoir data is theta = (13.0879, 0.36778)."""
     assert_close(student.train(*data.line("train"), 0), [13.0879, 0.36778], Tolerance(1e-2, 0))
 
 
-@points(0.5, supporting=True)
+@points(0.5, supporting=True, needs="unscaled")
 def test_degree_8(student: Student) -> None:
     """It fits the reservoir data at degree 8, with lambda 0, 1 and 100."""
     for lam, allowed in [(0, 5e-3), (1, 1e-3), (100, 1e-3)]:

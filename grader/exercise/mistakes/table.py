@@ -16,7 +16,7 @@ _PENALTY_COUNTS: list[m.Count] = [lambda rows, n: rows / 2, lambda rows, n: 2 * 
 _PENALTY_COUNTS += [lambda rows, n: 0.5, lambda rows, n: rows**2, lambda rows, n: 2 * rows**2, lambda rows, n: 1 / rows]
 _PENALTY_COUNTS += [lambda rows, n: 1 / rows / 4, lambda rows, n: 2, lambda rows, n: n, lambda rows, n: n - 1]
 _WRONG_COUNTS: list[m.Count] = [lambda rows, n: rows + 1, lambda rows, n: rows - 1, lambda rows, n: n]
-_WRONG_COUNTS += [lambda rows, n: rows * n]
+_WRONG_COUNTS += [lambda rows, n: rows * n, lambda rows, n: 12]  # 12 is a global m, left from the training set
 _FIXED_LAMBDAS = [0, 1, 0.01, 0.1, 0.3, 3, 10, 100]
 _EITHER_SIDE = [(True, True), (True, False), (False, True)]
 _RIGHT, _ALWAYS_PENALISED, _NEVER_PENALISED = m.holdout(), m.holdout(penalised=True), m.holdout(penalised=False)

@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-_CALLS_EXAMINED, _FORMS_KEPT = 300, 6
+_CALLS_EXAMINED, _FORMS_KEPT, _VALUES_KEPT = 300, 6, 100
+_DATA = (np.ndarray, numbers.Real)
 
 
 class Usage:
@@ -41,12 +42,12 @@ class Usage:
             form = {}
             with contextlib.suppress(Exception):
                 outer = {name: function.__globals__.get(name) for name in function.__code__.co_names}
-                data = {name: value for name, value in outer.items() if isinstance(value, (np.ndarray, numbers.Real))}
+                data = {name: value for name, value in outer.items() if isinstance(value, _DATA)}
                 given = {**data, **signature.bind(*args, **kwargs).arguments}
                 form = {name: _summary(value) for name, value in given.items()}
             result = function(*args, **kwargs)
             # Only calls that returned count, and one of each pattern of kinds is enough.
-            pattern = [(name, value["kind"], len(value["shape"]), value["ones"]) for name, value in form.items()]
+            pattern = [(name, value["kind"], _layout(value)) for name, value in form.items()]
             key = repr(pattern)
             if form and (key not in forms or _size(form) > _size(forms[key])):
                 forms[key] = form
@@ -54,6 +55,11 @@ class Usage:
 
         vars(watched)["address"] = address
         return watched
+
+
+def _layout(value: dict[str, Any]) -> tuple[Any, ...]:
+    flag = value.get("value") if isinstance(value.get("value"), (bool, str)) else None
+    return len(value["shape"]), value["ones"], flag
 
 
 def _size(form: dict[str, Any]) -> int:
@@ -71,5 +77,7 @@ def _summary(value: Any) -> dict[str, Any]:
         array = np.asarray(value, float)
         kind = {"matrix": "matrix", "DataFrame": "table"}.get(type(value).__name__, "array")
         ones = array.ndim == 2 and array.size > 0 and bool(np.all(array[:, 0] == 1))
-        return {"kind": kind, "shape": list(array.shape), "ones": ones}
+        centred = array.ndim == 2 and array.size > 0 and bool(abs(array[:, -1].mean()) < 1e-9)
+        values = array.tolist() if array.ndim == 1 and len(array) <= _VALUES_KEPT else []
+        return {"kind": kind, "shape": list(array.shape), "ones": ones, "centred": centred, "values": values}
     return summary

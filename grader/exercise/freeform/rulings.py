@@ -1,0 +1,148 @@
+"""What is said about a question that no matched function settles."""
+
+import ast
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from grader.checking.role import Ruling
+from grader.exercise import figures, oracle
+from grader.exercise.conventions import Conventions
+from grader.exercise.freeform.plots import Explanation, Features, Reading
+from grader.exercise.freeform.vocabulary import SOUGHT, role_named
+from grader.result import Figure
+from grader.sandbox.replies import Panel
+from grader.submission.program import Program
+from grader.submission.statements import place
+
+SHARE_FOR_ONE_MISTAKE = 0.5
+_PLOTTED = "The plotted curve is right, on the course's data and on altered data."
+_FOUND = "The code that does this can be found and called."
+_SCALINGS = {
+    "itself": "each split scaled by itself",
+    "training": "both splits scaled by the training set",
+    "": "unscaled",
+}
+
+
+def in_doubt(reason: str, location: str = "", notes: Sequence[str] = ()) -> Ruling:
+    return Ruling("review", _FOUND, f"{reason} A mapping file or an override can settle this.", location, notes)
+
+
+def from_plots(reading: Reading, allowed: Conventions) -> Ruling | None:
+    if not reading.panels:
+        return None
+    shown = [_figure(panel) for panel in reading.panels[:6]]
+    if reading.wrong:
+        explanation, panel = reading.wrong[0]
+        alike = "; ".join(_setting(each) for each, _ in reading.wrong if each.mistake == explanation.mistake)
+        message = f"What is drawn for {alike} matches a known mistake, on both sets of data."
+        figure = _figure(panel, explanation)
+        return Ruling(
+            "failed", _PLOTTED, message, _where(panel), (), explanation.mistake, SHARE_FOR_ONE_MISTAKE, [figure]
+        )
+    if reading.pasted and not reading.right:
+        reason = "A figure is right for the course's data, but did not follow when the data changed: it may be pasted."
+    elif reading.unexplained or not reading.right:
+        reason = "A figure matches neither the right curve nor a known mistake. It is in the --html report."
+    else:
+        first, where = reading.right[0], _where(reading.panels[0])
+        if "lambdas" not in first.arguments:
+            notes = [f"Read from the figures for {'; '.join(map(_setting, reading.right))}."]
+            return Ruling("passed", _PLOTTED, "", where, notes, figures=shown)
+        own = next((each for each in reading.right if allowed.scaled_by in (None, each.features.scaled_by)), first)
+        notes = ["Read from a figure.", convention_note(own.features, **own.arguments)]
+        passed = Ruling("passed", _PLOTTED, "", where, notes, figures=shown)
+        return against_the_rubric(own.features, allowed, where, notes) or passed
+    return Ruling("review", _PLOTTED, reason, _where((reading.unexplained or reading.panels)[0]), figures=shown)
+
+
+def convention_note(features: Features | None, lambdas: Sequence[float], penalized: bool) -> str:
+    measure = "the regularised cost" if penalized else "the error, with no penalty"
+    if features is None:
+        return f"The curve shows {measure}. The code does not show how it scales the data, so no best lambda follows."
+    validation = oracle.lambda_curve_errors(*features.splits(), lambdas, penalized)[1]
+    best = lambdas[int(np.argmin(validation))]
+    setting = f"at degree {features.degree}, with {_SCALINGS[features.scaled_by]}"
+    return f"The curve shows {measure}, {setting}. That makes the best lambda {best:g}."
+
+
+def against_the_rubric(
+    features: Features | None, allowed: Conventions, where: str, notes: Sequence[str]
+) -> Ruling | None:
+    if allowed.scaled_by is None or (features and features.scaled_by == allowed.scaled_by):
+        return None
+    title = f"The lambda curve has {_SCALINGS[allowed.scaled_by]}, as this course asks."
+    if features is None:
+        return Ruling("review", title, "The code does not show how it scales the validation set.", where, notes)
+    return Ruling(
+        "failed", title, f"Yours has {_SCALINGS[features.scaled_by]}.", where, notes, share=SHARE_FOR_ONE_MISTAKE
+    )
+
+
+def implied(evidence: str) -> Ruling:
+    return Ruling(
+        "passed", "The work is right, though it has no function of its own.", notes=[f"It is shown by {evidence}."]
+    )
+
+
+def not_found(question: str, program: Program) -> Ruling:
+    """A zero only where the code shows no attempt."""
+    nodes = [node for module in program.modules for node in module.nodes]
+    for owner in (
+        node for node in nodes if isinstance(node, ast.ClassDef) and re.search(r"\b(np|numpy)\.", ast.unparse(node))
+    ):
+        methods = [node.name for node in owner.body if isinstance(node, ast.FunctionDef)]
+        named = [name for name in methods if role_named(name) == question]
+        if named or (question in SOUGHT and re.search(SOUGHT[question].trace, ast.unparse(owner))):
+            return in_doubt(
+                f"This seems to be done in {'.'.join([owner.name, *named[:1]])}, and methods of a class are not called."
+            )
+    empty = [
+        each
+        for each in program.functions
+        if each.is_stub and role_named(each.name) in (question, "cost" * (question == "gradient"))
+    ]
+    if empty:
+        return Ruling("missing", location=empty[0].where)
+    for statement in program.unparsed:
+        if any(role_named(name) == question for name in re.findall(r"def\s+(\w+)", statement.text)):
+            return Ruling("failed", _FOUND, statement.complaint)
+    code = "\n".join(ast.unparse(_without_prose(node)) for node in nodes)
+    if question in SOUGHT and (trace := re.search(SOUGHT[question].trace, code)):
+        line = code[code.rfind("\n", 0, trace.start()) + 1 :].partition("\n")[0].strip()[:80]
+        return in_doubt(f"No function could be matched to this, but the code may do it: `{line}`.")
+    return Ruling("missing")
+
+
+def _without_prose(node: ast.AST) -> ast.AST:
+    """Docstrings and labels tell what was asked for, not what was done."""
+    copy = ast.parse(ast.unparse(node))
+    for child in ast.walk(copy):
+        if isinstance(child, ast.Constant) and isinstance(child.value, str):
+            child.value = ""
+    return copy
+
+
+def _setting(explanation: Explanation) -> str:
+    lam = f" at lambda {explanation.arguments['lam']:g}" if "lam" in explanation.arguments else ""
+    return f"degree {explanation.features.degree}{lam}"
+
+
+def _where(panel: Panel) -> str:
+    return place(panel.origin, panel.line) if panel.origin else ""
+
+
+def _figure(panel: Panel, explanation: Explanation | None = None) -> Figure:
+    drawn = [line for line in panel.lines if np.isfinite(line.x).all()]
+    lines = [
+        figures.series(f"line {at}" if line.label.startswith("_") else line.label, line.x, line.y)
+        for at, line in enumerate(drawn, 1)
+    ]
+    if explanation:
+        is_learning = "lam" in explanation.arguments
+        right = oracle.learning_curve_errors if is_learning else oracle.lambda_curve_errors
+        x = range(1, 13) if is_learning else explanation.arguments["lambdas"]
+        lines = figures.compared(x, [], right(*explanation.features.splits(), **explanation.arguments)) + lines
+    return Figure(panel.title or f"Drawn at {_where(panel)}", panel.x_label, panel.y_label, lines)

@@ -1,0 +1,93 @@
+"""What authors call things. Names are matched in lower case, with underscores removed."""
+
+import re
+from typing import NamedTuple
+
+
+class Sought(NamedTuple):
+    name: str
+    """A function so named is meant to play the role."""
+    trace: str
+    """Code that has this probably attempts the role, even if no function can be matched."""
+    needs: tuple[str, ...] = ()
+    """The slots that a function must take."""
+    may_take: tuple[str, ...] = ()
+
+
+_TRAINING = ("start", "function", "rows", "step", "iterations")
+_SPLITS = ("X", "y", "X_val", "y_val")
+# A name belongs to the first role that it fits.
+SOUGHT = {
+    "random_learning_curve_errors": Sought(
+        "rand|shuffl", r"random\.(choice|permutation|shuffle|randint|sample)|default_rng"
+    ),
+    "learning_curve_errors": Sought(
+        "learn.*cur|^(plot)?lc$|学习曲线", r"(?i)learn\w*cur|\[(0? ?):\w+( \+ 1)?(, :)?\]", _SPLITS, ("lam", *_TRAINING)
+    ),
+    "lambda_curve_errors": Sought(
+        "(val|cv|lam).*cur|(select|choose|find|cv|tune).*lam|lam.*(select|sweep)|验证曲线",
+        r"(?i)valid\w*cur|0\.003|\.01, 0?\.1\b|for \w*la?mb?d",
+        _SPLITS,
+        ("lambdas", "X_test", "y_test", *_TRAINING),
+    ),
+    "train": Sought(
+        "train|fit|optim|descen|minimi|normaleq|solve|^linear?reg(ression)?(np)?$|^gd$|训练",
+        r"minimize|fmin|lstsq|solve|inv\(|Ridge|LinearRegression|(?i:descent)",
+        ("X", "y", "lam"),
+        _TRAINING,
+    ),
+    "normalize": Sought(
+        "norm|scal|standard|zscore|归一|标准", r"std\(|var\(|Scaler", ("X",), ("degree", "X_val", "X_test")
+    ),
+    "poly_features": Sought(
+        "poly|ploy|power|mapfeat|多项式", r"(?i:poly)|vander|cumprod|(\*\* |power\(.*, )\(?[a-z]", ("x", "degree")
+    ),
+    "gradient": Sought("gra|deriv|jac|^dj|梯度", r"(?i)grad|deriv|jac=|fprime", ("theta", "X", "y"), ("lam", "rows")),
+    "cost": Sought(
+        "cost|loss|^j|objective|代价|损失", r"(?i)cost|loss|\*\* 2|square", ("theta", "X", "y"), ("lam", "rows")
+    ),
+    "best_lambda": Sought("best.*lam", r"argmin|idxmin|index\(min"),
+    "holdout_error": Sought("test.*err|err.*test", r"(?i)(cost|err)\w*\(.*y_?test"),
+    "learning_curve_scores": Sought("^$", r"train_sizes="),
+    "validation_curve_scores": Sought("^$", r"param_range="),
+}
+NEVER_A_ROLE = "numeric|check|approx|^main$|submit|load"
+
+_HELD_OUT = "(val|cv|test|dev|v$)"
+SLOT_NAMES = {
+    "theta": r"theta|thet|weight|param|beta|coef|θ|^(w|t|th|p|x|x0)$",
+    "start": r"theta|thet|weight|param|beta|coef|θ|init|start|guess|^(w|t|th|x0)$",
+    "X": rf"^(?!.*{_HELD_OUT})((my|the|train|poly|norm)*x|.*(feat|design|matrix|input|data|df))",
+    "x": rf"^(?!.*{_HELD_OUT})((my|the|train)*x|.*(feat|matrix|input|data))",
+    "y": rf"^(?!.*{_HELD_OUT})((my|the|train)*y|.*(label|target))",
+    "X_val": rf"^(my|poly|norm)*x.*{_HELD_OUT}|{_HELD_OUT}.*x",
+    "y_val": rf"^(my)?y.*{_HELD_OUT}|{_HELD_OUT}.*y$",
+    "X_test": r"^(my)?x.*test|test.*x",
+    "y_test": r"^(my)?y.*test|test.*y",
+    "lam": r"lam|lmb|lmd|lbd|λ|penal|^reg|learningrate|^(l|lr|ld|alpha)$",
+    "lambdas": r"lam|lmb|lmd|lbd|λ|^reg|alphas|candidate|^(l|ls|llist|lvec)$",
+    "degree": r"deg|pow|order|^(my)?(p|d|n|k|dim)$",
+    "rows": r"samples|examples|^(m|n|size)$",
+    "step": r"rate|step(size)?$|^(alpha|lr|eta|a)$",
+    "iterations": r"^(?!max).*(iter|epoch|steps|times)",
+    "function": r"func|cost|grad|^(f|fn|fun|j)$",
+}
+TRAINING_LABEL = r"(?i)train|^tr|训练|訓練|entra[iî]n|entren|trein|학습|훈련|обуч"
+VALIDATION_LABEL = r"(?i)val|cv|cross|test|验证|驗證|検証|검증|валид"
+
+
+def plain(name: str) -> str:
+    return name.lower().replace("_", "")
+
+
+def role_named(name: str) -> str | None:
+    """The role that a function's name suggests."""
+    if re.search(NEVER_A_ROLE, plain(name)):
+        return "none"
+    # A cost of, say, `trainCost` or `polyCost` is still a cost.
+    order = ["gradient", "cost", *SOUGHT] if re.search("cost|loss", plain(name)) else SOUGHT
+    return next((role for role in order if re.search(SOUGHT[role].name, plain(name))), None)
+
+
+def slots_named(name: str) -> set[str]:
+    return {slot for slot, pattern in SLOT_NAMES.items() if re.search(pattern, plain(name))}
