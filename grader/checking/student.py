@@ -21,13 +21,16 @@ _LIBRARY_HAS_CHANGED = re.compile(
 
 
 class Student:
+    # Without this, Hypothesis would take a check's first argument for a test runner, and call its methods.
+    hypothesis_internal_is_this_a_mock_check = True
+
     def __init__(self, find: Callable[[str], Binding | Ruling], sandbox: Sandbox) -> None:
         self._find, self._sandbox = find, sandbox
         self._functions: dict[str, StudentFunction] = {}
         self._calls: list[Call] = []
 
     def __getattr__(self, role: str) -> "StudentFunction":
-        if role.startswith(("_", "hypothesis_")):  # what other code asks of any object
+        if role.startswith("_"):
             raise AttributeError(role)
         if role not in self._functions:
             binding = self._find(role)
