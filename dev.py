@@ -14,6 +14,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+USED_MODULES = [
+    *("grader.cli", "grader.run", "matplotlib.pyplot", "pandas", "scipy.io", "scipy.optimize", "sklearn.datasets"),
+    *("sklearn.linear_model", "sklearn.model_selection", "sklearn.pipeline", "sklearn.preprocessing"),
+]
 
 
 def run(*command: "str | Path") -> None:
@@ -34,8 +38,8 @@ def set_up(with_tools: bool) -> None:
     if not installed:
         run(sys.executable, "-m", "venv", VENV)
     run(PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "--editable", ".[dev]" if with_tools else ".")
-    # Quicker than pip's own compiling: on every core, and without the libraries' tests. Some files never compile.
-    subprocess.call([PYTHON, "-Wignore", "-m", "compileall", "-qq", "-j0", "-x", r"[/\\]tests[/\\]", "."], cwd=VENV)
+    # Importing compiles only what is used, a fraction of what pip would. A confined worker can't save bytecode itself.
+    run(PYTHON, "-c", f"import {', '.join(USED_MODULES)}")
     stamp.write_text(f"{state} tools" if with_tools else state)
 
 
