@@ -36,7 +36,8 @@ def assert_copy_safe(function: StudentFunction, *args: Any, **kwargs: Any) -> No
     for call in [function.call(arguments), *(call for call, _ in function.calls.values())]:
         for key, after in call.reply.changed.items():
             raise Failure("changed", f"changed its argument {_label(call, key)} to {shown(after)}", call)
-        for key in call.reply.aliased:
+        # Only the template's contract forbids a view.
+        for key in () if "contract" in function.binding.lacks else call.reply.aliased:
             raise Failure(
                 "aliased", f"returned a result that shares memory with its argument {_label(call, key)}", call
             )

@@ -28,7 +28,9 @@ def describe(failure: Failure) -> str:
 
 
 def call_text(call: Call) -> str:
-    parts = [(f"{call.labels[key]}=" if key in call.labels else "") + literal(value) for key, value in call.sent.items()]
+    parts = [
+        (f"{call.labels[key]}=" if key in call.labels else "") + literal(value) for key, value in call.sent.items()
+    ]
     setup = "".join(f"{name} = {literal(value)}\n" for name, value in call.outer.items())
     if sum(map(len, parts)) > _LONGEST_LINE:
         return f"{setup}{call.name}(\n" + "".join(f"    {part},\n" for part in parts) + ")"

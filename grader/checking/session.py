@@ -61,7 +61,7 @@ class GradingSession(ABC):
         judge = self.judge(self._suite, list(selected))
         try:
             for question, checks in selected.items():
-                self.results.append(judge.question(question, self._points[question], self._figures))
+                self.results.append(self._judged(judge, question))
                 for check in checks:
                     _report(check, self.results[-1])
                     if session.shouldfail:
@@ -69,6 +69,16 @@ class GradingSession(ABC):
         finally:
             judge.close()
         return True
+
+    def _judged(self, judge: Judge, question: str) -> QuestionResult:
+        points = self._points[question]
+        try:
+            return judge.question(question, points, self._figures)
+        except pytest.exit.Exception:
+            raise
+        except Exception as error:
+            note = f"The grader itself failed, with {type(error).__name__}: {error}"
+            return QuestionResult(question, "review", None, points, notes=[note])
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:

@@ -42,6 +42,8 @@ class Adapter(Binding):
     helpers: list["Adapter"] = field(default_factory=list)
     """Unregularised functions that this one is built on, and that are stood in for along with it."""
     gives_ones: bool = False
+    in_columns: bool = False
+    """Whether the curves are the columns of one table."""
 
     @property
     def names(self) -> set[str]:
@@ -79,7 +81,7 @@ class Adapter(Binding):
         return {"matrix": np.asmatrix, "table": Table}.get(passing.container, np.asarray)(value)  # type: ignore[operator]
 
     def extract(self, result: Any, call: Call) -> Any:
-        value = picked(result, self.pick)
+        value = picked(result, self.pick, self.in_columns)
         array = numbers_in(value)
         if self.role.form != "matrix" or array is None or array.ndim != 2:
             return value
@@ -121,24 +123,27 @@ class Adapter(Binding):
 _ANSWERS = ["number", "vector", "matrix"]
 
 
-def picked(result: Any, pick: Pick) -> Any:
+def picked(result: Any, pick: Pick, in_columns: bool = False) -> Any:
     with contextlib.suppress(LookupError, TypeError):
         if isinstance(pick, tuple):
-            return tuple(parts_of(result)[at] for at in pick)
+            return tuple(parts_of(result, in_columns)[at] for at in pick)
         return result if pick is None else result[pick]
     return result
 
 
-def parts_of(result: Any) -> list[Any]:
-    """The items of a tuple, or the columns of a table of curves."""
+def parts_of(result: Any, in_columns: bool) -> list[Any]:
+    """The items of a tuple, or the curves of a table."""
+    if in_columns:
+        table = numbers_in(result)
+        return [] if table is None else list(np.atleast_2d(table).T)
     if isinstance(result, dict):
         return list(result.values())
-    if isinstance(result, tuple) or (isinstance(result, list) and len(result) <= 4):
-        return list(result)
-    array = numbers_in(result)
-    if array is None or array.ndim != 2:
-        return []
-    return list(array.T if isinstance(result, Table) or (len(array) != 2 and array.shape[1] <= 3) else array)
+    return list(result) if isinstance(result, tuple | list) or np.ndim(numbers_in(result)) == 2 else []
+
+
+def is_tall_table(result: Any) -> bool:
+    table = numbers_in(result)
+    return table is not None and table.ndim == 2 and 2 <= table.shape[1] < len(table)
 
 
 def starts_with_ones(array: np.ndarray) -> bool:

@@ -104,7 +104,15 @@ class _Finder:
         usage = sandbox.observed().usage | {name: forms for name, forms in self.own.observed().usage.items() if forms}
         known = {name: match.adapter.address for name, match in earlier.items()}
         matcher = Matcher(role, sandbox, usage, known, self._allowed)
-        return self._as_mapped(matcher, self._mapping[role]) if role in self._mapping else matcher.find()
+        if role in self._mapping:
+            return self._as_mapped(matcher, self._mapping[role])
+        match = matcher.find()
+        for name in (name for name, other in earlier.items() if other.fit < Fit.RIGHT and self._use_stand_ins):
+            if match and earlier[name].adapter.names & self._program.graph.reach(
+                match.adapter.name, *match.adapter.passes
+            ):
+                match.adapter.doubt = match.adapter.doubt or f"the fault may lie in the {name} that it is built on"
+        return match
 
     def _as_mapped(self, matcher: Matcher, entry: Entry) -> Match | None:
         if not entry.function:

@@ -1,11 +1,12 @@
 """The ways in which a function might be meant to be called, from its parameters' names and its author's own calls."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
 from grader.exercise.freeform.adapter import MATRIX_SLOTS, VECTOR_SLOTS, Passing
-from grader.exercise.freeform.vocabulary import SOUGHT, role_named, slots_named
+from grader.exercise.freeform.vocabulary import SOUGHT, SWITCH, role_named, slots_named
 from grader.sandbox.replies import Argument
 from grader.submission.outline import Function
 
@@ -75,10 +76,13 @@ class Candidate:
             for slot in (named if named and trust_names else slots)
             for passing in self._fitting(name, slot, seen)
         ]
-        if seen and seen.kind == "scalar" and not (options and named and trust_names):
-            options.append(Passing(name, "constant", constant=seen.value))
-        if is_optional and not (trust_names and {*named} & {"lam", *sought.needs} and options):
+        is_settled = bool(options and named and trust_names)
+        if is_optional and not (is_settled and {*named} & {"lam", *sought.needs}):
             options.append(None)
+        if seen and seen.kind == "scalar" and not is_settled:
+            options.append(Passing(name, "constant", constant=seen.value))
+        elif not seen and re.search(SWITCH, name):
+            options += [Passing(name, "constant", constant=flag) for flag in (True, False)]
         return options
 
     def _fitting(self, name: str, slot: str, seen: Argument | None, is_global: bool = False) -> list[Passing]:

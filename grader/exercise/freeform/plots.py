@@ -101,7 +101,10 @@ def read(
 ) -> Reading:
     """`altered` runs the code again on altered data. `numbers` are those that appear in the code."""
     is_curve = _is_over_sizes if question == "learning_curve_errors" else _is_over_lambdas
-    panels = [panel for panel in drawn if any(map(is_curve, panel.lines))]
+    # Figures that stay below 1 throughout are accuracies, from the classifier.
+    panels = [
+        panel for panel in drawn if any(is_curve(line) and not np.all(np.less_equal(line.y, 1)) for line in panel.lines)
+    ]
     lines = [line for panel in panels for line in panel.lines if is_curve(line)]
     settings = list(_learning_settings(lines, numbers) if is_curve is _is_over_sizes else _lambda_settings(lines))
     reading, taken = Reading(panels, [], [], False, []), set()

@@ -16,7 +16,7 @@ from grader.checking.mistake import Evidence, recognise
 from grader.checking.student import StudentFunction
 from grader.exercise import data
 from grader.exercise.conventions import Conventions
-from grader.exercise.freeform.adapter import Adapter, Pick, parts_of, picked, starts_with_ones
+from grader.exercise.freeform.adapter import Adapter, Pick, is_tall_table, parts_of, picked, starts_with_ones
 from grader.exercise.freeform.conventions import Candidate, Convention, Form
 from grader.exercise.freeform.vocabulary import TRAINING_LABEL, VALIDATION_LABEL
 from grader.exercise.mistakes import models
@@ -109,6 +109,7 @@ class Prober:
         except Failure as failure:
             yield Match(adapter, Fit.RAISES, error=failure.text)
             return
+        adapter.in_columns = is_tall_table(call.reply.value)
         for pick in self._picks(call.reply.value):
             array = numbers_in(picked(call.reply.value, pick))
             gives_ones = array is not None and array.ndim == 2 and starts_with_ones(array)
@@ -121,7 +122,7 @@ class Prober:
             if isinstance(result, dict):
                 return ["x"] if "x" in result else list(result)[:6]
             return [None, *range(min(len(result), 6))] if isinstance(result, tuple | list) and len(result) else [None]
-        parts, names = parts_of(result)[:5], self.candidate.function.returned_names
+        parts, names = parts_of(result, is_tall_table(result))[:5], self.candidate.function.returned_names
         curves = [at for at, part in enumerate(parts) if not _is_axis(part)]
         is_validation = [
             bool(re.search(VALIDATION_LABEL, name)) and not re.search(TRAINING_LABEL, name) for name in names
@@ -140,7 +141,9 @@ class Prober:
             return [{}] if adapter.takes("lam") else [{"lam": 0}, {"lam": 1}]
         if self.candidate.role != "lambda_curve_errors":
             return [{}]
-        axes = [np.ravel(part).tolist() for part in parts_of(result) if _is_axis(part)]
+        axes = [
+            np.ravel(numbers_in(part)).tolist() for part in parts_of(result, is_tall_table(result)) if _is_axis(part)
+        ]
         lambdas = {} if adapter.takes("lambdas") else {"lambdas": axes[0] if axes else data.LAMBDAS}
         return [{**lambdas, "penalized": flag} for flag in (False, True) if self.allowed.penalized in (None, flag)]
 

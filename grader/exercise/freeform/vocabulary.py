@@ -72,6 +72,8 @@ SLOT_NAMES = {
     "iterations": r"^(?!max).*(iter|epoch|steps|times)",
     "function": r"func|cost|grad|^(f|fn|fun|j)$",
 }
+SWITCH = r"(?i)flag|^(return|with|need|is|compute|calc)_?grad"
+"""A parameter that chooses what a function returns."""
 TRAINING_LABEL = r"(?i)train|^tr|训练|訓練|entra[iî]n|entren|trein|학습|훈련|обуч"
 VALIDATION_LABEL = r"(?i)val|cv|cross|test|验证|驗證|検証|검증|валид"
 
