@@ -73,6 +73,8 @@ def refuse_unknown(questions: Iterable[str], known: list[str], where: object) ->
 
 def _parse(path: Path) -> RubricFile:
     text = tomlfile.read_text(path)
+    if not text:
+        raise UsageError(f"{path} is empty. A rubric that keeps every default needs only a comment line.")
     tables = {"": RubricFile, "limits": Limits, "conventions": Conventions}
     homes = {key: name for name, table in tables.items() for key in table.__struct_fields__}
     document = tomlfile.parse(text, dict[str, Any], path)

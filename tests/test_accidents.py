@@ -134,6 +134,11 @@ def test_a_function_that_is_wrapped_later_is_graded_wrapped(desk):
     assert result.notes == []
 
 
+def test_a_wrapped_function_from_another_file_replaces_the_stub(desk):
+    desk.write("work/rules.py", f"import functools\n{DIAGNOSE}diagnose = functools.partial(diagnose)\n")
+    assert desk.grade([STUB, "from rules import diagnose"], "diagnose").score == 3
+
+
 @pytest.mark.parametrize("name", ["ex5 (1).ipynb", "Untitled.ipynb", "作业 5.v2.IPYNB", "renamed.py"])
 def test_a_notebook_may_have_any_name(desk, name):
     result = desk.grade(desk.write(name, notebook(DIAGNOSE)), "diagnose")

@@ -31,6 +31,7 @@ def test_as_windows_saves_it(desk, encoding):
 @pytest.mark.parametrize(
     "text, said",
     [
+        ("", "is empty"),
         ("sead = 1", "unknown key `sead`. Did you mean `seed`?"),
         ("[limit]\ncall_seconds = 1", "Did you mean `limits`?"),
         ("[limits]\ncall_second = 1", "Did you mean `call_seconds`?"),
@@ -70,6 +71,6 @@ def test_only_must_name_questions_of_the_rubric():
 
 
 def test_the_fingerprint_follows_meaning_and_not_spelling(desk):
-    texts = ["", "# a comment\n[points]\ncost = 12.0", "seed = 5", "[points]\ncost = 13"]
+    texts = ["#", "# a comment\n[points]\ncost = 12.0", "seed = 5", "[points]\ncost = 13"]
     first, *others = (job_from(desk.write("rubric.toml", text), None).fingerprints()["rubric"] for text in texts)
     assert [first == other for other in others] == [True, True, False]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 
@@ -16,7 +17,7 @@ class Keeper:
             key, value = (module, name), self._namespaces[module].get(name)
             if not callable(value) or value is self._functions.get(key) or value is self._imported.get(key):
                 continue
-            from_library = after_import and not self._is_students(value)
+            from_library = after_import and self._belongs_to_library(value)
             (self._imported if from_library else self._functions)[key] = value
 
     def forget(self, module: str, name: str) -> None:
@@ -31,5 +32,8 @@ class Keeper:
                 taken.append(name)
         return taken
 
-    def _is_students(self, value: Any) -> bool:
-        return any(getattr(value, "__module__", "") == each.get("__name__") for each in self._namespaces.values())
+    def _belongs_to_library(self, value: Any) -> bool:
+        """A student's function that a library has wrapped does not."""
+        home = getattr(sys.modules.get(getattr(value, "__module__", "")), "__dict__", {})
+        is_own_file = any(home is namespace for namespace in self._namespaces.values())
+        return not is_own_file and home.get(getattr(value, "__name__", "")) is value
