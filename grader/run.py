@@ -34,7 +34,7 @@ class Run(GradingSession):
         setting = replace(setting, preload=preload, connect=self._connect)
         if job.require_confinement:
             _refuse_unless_confined(setting)
-        is_template = not job.mapping and casting.is_template_work(self._program)
+        is_template = not job.mapping and casting.is_template_work(self._program, rubric.points)
         if rubric.mode == "template" or (rubric.mode == "auto" and is_template):
             self._cast = casting.template_cast(setting)
         else:

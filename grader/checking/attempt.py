@@ -23,7 +23,8 @@ class Attempt:
     def make(
         cls, suite: Suite, binding: Binding, student: Student, stand_ins: list[str], known: Sequence[Mistake]
     ) -> "Attempt":
-        outcomes, final = [], None
+        outcomes: list[tuple[Check, Outcome]] = []
+        final = None
         for check in suite.checks(binding.role.name):
             if not check.marks.needs & binding.lacks:
                 outcome = final or suite.run(check, student)

@@ -54,7 +54,7 @@ def difference(actual: Any, expected: Any, tolerance: Tolerance, part: str = "")
         return None
     if isinstance(expected, tuple) and isinstance(actual, tuple) and len(actual) == len(expected):
         names = getattr(actual, "_fields", [f"item {at}" for at in range(len(actual))])
-        found = [difference(*pair, tolerance, name) for name, *pair in zip(names, actual, expected)]
+        found = [difference(one, other, tolerance, name) for name, one, other in zip(names, actual, expected)]
         return min(filter(None, found), key=lambda fault: fault[0] != "shape")
     label = f"{part} = " if part else ""
     array = numbers_in(actual)

@@ -45,6 +45,11 @@ def numbers_in(value: Any) -> np.ndarray | None:
     return array if array.dtype.kind in "fiu" else None
 
 
+def shape_of(value: Any) -> tuple[int, ...]:
+    array = numbers_in(value)
+    return () if array is None else array.shape
+
+
 def _items(value: Any, form: Mapping[str, str]) -> Any:
     if isinstance(value, Table):
         value = np.transpose(value.values)

@@ -79,8 +79,8 @@ class Suite:
         """Keeps the exception, and spares the work of formatting a traceback that nobody will see."""
         if call.excinfo and self._error is None:
             self._error = call.excinfo.value
-        outcome: Any = "failed" if call.excinfo else "passed"
-        return pytest.TestReport(item.nodeid, ("", None, ""), {}, outcome, None, call.when)
+        when: Any = call.when
+        return pytest.TestReport(item.nodeid, ("", None, ""), {}, "failed" if call.excinfo else "passed", None, when)
 
     def checks(self, question: str) -> list[Check]:
         if question not in self._checks:

@@ -1,5 +1,6 @@
 """Whether a submission is template work, and which of its functions plays each role."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from grader.checking.cast import Cast, Exercise
@@ -18,14 +19,15 @@ ENOUGH_OF_OUR_NAMES = 7
 EXERCISE = Exercise({name: f"grader.exercise.checks.test_{name}" for name in ROLES}, MISTAKES, FIGURES, stand_ins_for)
 
 
-def is_template_work(program: Program) -> bool:
+def is_template_work(program: Program, questions: Collection[str]) -> bool:
     """It has many of our names and signatures, or it is a few of our functions and nothing else."""
     named = {name for module in program.modules for name in module.names if name in ROLES}
     named |= {name for name in ROLES if program.syntax_error_in(name)}
     misfits = {each.name for each in program.functions if each.name in ROLES and not _fits(each, ROLES[each.name])}
     if len(named - misfits) >= ENOUGH_OF_OUR_NAMES:
         return True
-    public = [each for each in program.functions if not each.name.startswith("_")]
+    added = set(questions) - set(ROLES)
+    public = [each for each in program.functions if not each.name.startswith("_") and each.name not in added]
     ours = [each for each in public if each.name in ROLES and list(each.parameters) == ROLES[each.name].parameters]
     is_script = "ex5data1" in program.text or any(
         "matplotlib" in name for each in program.modules for name in each.imports

@@ -8,3 +8,8 @@ import msgspec
 class Conventions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     penalized: bool | None = None
     scaled_by: Literal["itself", "training"] | None = None
+
+    @property
+    def measures(self) -> list[bool]:
+        """The values of `penalized` that are right."""
+        return [False, True] if self.penalized is None else [self.penalized]

@@ -71,6 +71,12 @@ class Program:
         return NameGraph(node for module in self.modules for node in module.nodes)
 
     @cached_property
+    def calls(self) -> NameGraph:
+        """The graph without the variables, which lead almost everywhere in a script."""
+        nodes = (node for module in self.modules for node in module.nodes)
+        return NameGraph(node for node in nodes if isinstance(node, ast.FunctionDef | ast.ImportFrom))
+
+    @cached_property
     def text(self) -> str:
         return "\n".join(text for module in self.modules for text in module.sources.values())
 

@@ -1,6 +1,6 @@
-import shutil
-
 import pytest
+
+from tests.installing import tool
 
 
 @pytest.fixture(scope="module")
@@ -8,8 +8,7 @@ def browser():
     """Not for the whole session: Playwright's event loop would still be running in other folders' tests."""
     from playwright.sync_api import sync_playwright
 
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on the PATH")
+    chromium = tool("chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         yield browser

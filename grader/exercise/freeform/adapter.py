@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.checking.failure import Call
-from grader.checking.forms import numbers_in
+from grader.checking.forms import numbers_in, shape_of
 from grader.checking.role import Binding
 from grader.exercise import oracle, standins
+from grader.sandbox.replies import Line
 from grader.sandbox.worker.wire import Reference, Table
 
 MATRIX_SLOTS = ("X", "X_val", "X_test")
@@ -42,6 +43,8 @@ class Adapter(Binding):
     helpers: list["Adapter"] = field(default_factory=list)
     """Unregularised functions that this one is built on, and that are stood in for along with it."""
     gives_ones: bool = False
+    draws: bool = False
+    """Whether the curves are read from what the function plots."""
     in_columns: bool = False
     """Whether the curves are the columns of one table."""
 
@@ -65,10 +68,12 @@ class Adapter(Binding):
         slot = passing.slot
         if slot in ("constant", "function"):
             return Reference(passing.constant) if slot == "function" else passing.constant
-        known = TUNING | arguments
+        known: dict[str, Any] = dict(TUNING)
         if "X" in arguments:
             rows, columns = arguments["X"].shape
-            known = {"rows": rows, "start": np.zeros(columns), "degree": columns - 1, "x": arguments["X"][:, 1]} | known
+            known |= {"rows": rows, "columns": columns, "features": columns - 1, "degree": columns - 1}
+            known |= {"start": np.zeros(columns), "x": arguments["X"][:, 1]}
+        known |= arguments
         value = next(known[name] for name in (slot, *_SAME_AS.get(slot, ())) if name in known)
         if slot in MATRIX_SLOTS:
             value = value if "with ones" in passing.shape else value[:, 1:]
@@ -81,7 +86,7 @@ class Adapter(Binding):
         return {"matrix": np.asmatrix, "table": Table}.get(passing.container, np.asarray)(value)  # type: ignore[operator]
 
     def extract(self, result: Any, call: Call) -> Any:
-        value = picked(result, self.pick, self.in_columns)
+        value = picked([line.y for line in lines_of(call)] if self.draws else result, self.pick, self.in_columns)
         array = numbers_in(value)
         if self.role.form != "matrix" or array is None or array.ndim != 2:
             return value
@@ -92,7 +97,9 @@ class Adapter(Binding):
         """How the function is called, for the report."""
         assert self.function is not None
         arguments = ", ".join(filter(None, map(_described, self.passings)))
-        if isinstance(self.pick, tuple):
+        if self.draws:
+            answer = "; the curves are read from what it plots"
+        elif isinstance(self.pick, tuple):
             answer = f"; the curves are items {self.pick[0]} and {self.pick[1]} of its result"
         else:
             answer = "" if self.pick is None else f"; the answer is result[{self.pick!r}]"
@@ -138,7 +145,11 @@ def parts_of(result: Any, in_columns: bool) -> list[Any]:
         return [] if table is None else list(np.atleast_2d(table).T)
     if isinstance(result, dict):
         return list(result.values())
-    return list(result) if isinstance(result, tuple | list) or np.ndim(numbers_in(result)) == 2 else []
+    return list(result) if isinstance(result, tuple | list) or len(shape_of(result)) == 2 else []
+
+
+def lines_of(call: Call) -> list[Line]:
+    return [line for panel in call.reply.drawn for line in panel.lines]
 
 
 def is_tall_table(result: Any) -> bool:

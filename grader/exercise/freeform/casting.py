@@ -14,15 +14,15 @@ from grader.exercise.freeform import plots, rulings
 from grader.exercise.freeform.mapping import Entry, read_mapping
 from grader.exercise.freeform.matching import Matcher
 from grader.exercise.freeform.probing import Fit, Match, Prober
-from grader.exercise.freeform.vocabulary import SOUGHT
+from grader.exercise.freeform.vocabulary import CURVES, SOUGHT
 from grader.exercise.roles import ROLES
 from grader.sandbox.process import Undecided
+from grader.sandbox.replies import Panel
 from grader.sandbox.sandbox import Sandbox, Setting
 
-_CURVES = ("learning_curve_errors", "lambda_curve_errors")
 _BUILT_ON = {
     "train": ("cost", "gradient"),
-    **dict.fromkeys(_CURVES, ("cost", "gradient", "train", "poly_features", "normalize")),
+    **dict.fromkeys(CURVES, ("cost", "gradient", "train", "poly_features", "normalize")),
 }
 _PYTHON_2 = "This is Python 2 code, which can't be run faithfully here: print, and the division of integers, differ."
 
@@ -34,7 +34,13 @@ def free_form_cast(setting: Setting, allowed: Conventions, mapping: str, use_sta
         return Cast("free-form", Sandbox(setting), lambda question: Ruling("review", "The code can be run.", _PYTHON_2))
     supplied = data.files_for(program.text, plots.reservoirs(altered=False))
     finder = _Finder(
-        replace(setting, program=program, as_script=True, supplied=supplied),
+        replace(
+            setting,
+            program=program,
+            as_script=True,
+            supplied=supplied,
+            graded=[each.name for each in program.functions],
+        ),
         allowed,
         read_mapping(mapping),
         use_stand_ins,
@@ -72,15 +78,8 @@ class _Finder:
         is_mapped = question in self._mapping
         if is_mapped and not match:
             return Ruling("missing", notes=["The mapping file says that nothing plays this role."])
-        plotted = None
-        is_settled = (
-            match and match.fit >= Fit.MISTAKE and not (question == _CURVES[0] and "lam" in match.adapter.lacks)
-        )
-        if question in _CURVES and not is_mapped and not is_settled:
-            plotted = rulings.from_plots(self._reading(question), self._allowed)
-            is_sure = match and (match.fit >= Fit.MISTAKE or not match.adapter.doubt)
-            if plotted and (plotted.status == "failed" or not match or (plotted.status == "passed" and not is_sure)):
-                return self._with_stand_ins_named(plotted)
+        if question in CURVES and not is_mapped and (plotted := self._from_plots(question, match)):
+            return plotted
         if (not match or (match.adapter.doubt and match.fit < Fit.MISTAKE)) and (
             evidence := self._shown_elsewhere(question)
         ):
@@ -98,6 +97,22 @@ class _Finder:
             return rulings.against_the_rubric(features, self._allowed, adapter.function.where, adapter.notes) or adapter
         return adapter
 
+    def _from_plots(self, question: str, match: Match | None) -> Ruling | None:
+        """The figures decide, unless a function gives better evidence."""
+        is_clear = match is not None and match.fit >= Fit.MISTAKE
+        if match and is_clear and not match.adapter.draws and (question == CURVES[1] or match.adapter.takes("lam")):
+            return None
+        plotted = rulings.from_plots(self._reading(question), self._allowed)
+        if plotted is None or (match and match.fit == Fit.MISTAKE and plotted.status != "failed"):
+            return None
+        if match and not match.adapter.draws and plotted.status != "failed":
+            if is_clear or not match.adapter.doubt or plotted.status == "review":
+                return None
+        elif is_clear and plotted.status == "review":
+            return None
+        self._sandbox_for(question)
+        return replace(plotted, stand_ins=self._replaced)
+
     def _search(self, role: str) -> Match | None:
         earlier = {name: match for name in _BUILT_ON.get(role, ()) if (match := self._match(name))}
         sandbox = self._sandbox_for(role)
@@ -108,7 +123,7 @@ class _Finder:
             return self._as_mapped(matcher, self._mapping[role])
         match = matcher.find()
         for name in (name for name, other in earlier.items() if other.fit < Fit.RIGHT and self._use_stand_ins):
-            if match and earlier[name].adapter.names & self._program.graph.reach(
+            if match and earlier[name].adapter.names & self._program.calls.reach(
                 match.adapter.name, *match.adapter.passes
             ):
                 match.adapter.doubt = match.adapter.doubt or f"the fault may lie in the {name} that it is built on"
@@ -139,10 +154,6 @@ class _Finder:
             self._mended = Sandbox(self._setting, stand_ins)
         return self._mended if stand_ins and self._mended else self.own
 
-    def _with_stand_ins_named(self, ruling: Ruling) -> Ruling:
-        self._sandbox_for(_CURVES[0])
-        return replace(ruling, stand_ins=self._replaced)
-
     def _read(self, question: str) -> plots.Reading:
         nodes = (child for module in self._program.modules for node in module.nodes for child in ast.walk(node))
         numbers = {node.value for node in nodes if isinstance(node, ast.Constant) and type(node.value) in (int, float)}
@@ -150,9 +161,9 @@ class _Finder:
         return plots.read(question, drawn, lambda: self._drawn_on_altered_data, self._allowed, numbers)  # type: ignore[arg-type]
 
     @cached_property
-    def _drawn_on_altered_data(self) -> list[plots.Panel]:
+    def _drawn_on_altered_data(self) -> list[Panel]:
         supplied = data.files_for(self._program.text, plots.reservoirs(altered=True))
-        sandbox = Sandbox(self._setting, self._sandbox_for(_CURVES[0]).stand_ins, supplied)
+        sandbox = Sandbox(self._setting, self._sandbox_for(CURVES[0]).stand_ins, supplied)
         try:
             return sandbox.observed().drawn
         finally:
@@ -160,18 +171,18 @@ class _Finder:
 
     def _shown_elsewhere(self, question: str) -> str | None:
         """Work done inline is right if something that depends on it is."""
-        if question in (*_CURVES, "cost", "gradient"):
+        if question in (*CURVES, "cost", "gradient"):
             return None
         scaler = self._match("normalize") if question == "poly_features" else None
         if scaler and scaler.fit == Fit.RIGHT and scaler.adapter.takes("degree"):
             return f"{scaler.adapter.name}, which expands the powers too"
-        for curve in _CURVES:
+        for curve in CURVES:
             match = self._match(curve)
             if (
                 question == "train"
                 and match
                 and match.fit == Fit.RIGHT
-                and (curve == _CURVES[1] or match.adapter.takes("lam"))
+                and (curve == CURVES[1] or match.adapter.takes("lam"))
             ):
                 return f"{match.adapter.name}, which trains its models rightly"
             reading = self._reading(curve)
@@ -185,7 +196,7 @@ class _Finder:
         """The features and lambdas that the author's own code gives to its lambda curve."""
         adapter = match.adapter
         names = {passing.slot: passing.name for passing in adapter.passings}
-        for form in self._sandbox_for(_CURVES[1]).observed().usage.get(adapter.address, []):
+        for form in self._sandbox_for(CURVES[1]).observed().usage.get(adapter.address, []):
             X_val, given = form.get(names["X_val"]), form.get(names.get("lambdas", ""))
             lambdas = adapter.fixed.get("lambdas") or (given and given.values) or data.LAMBDAS
             if X_val and len(X_val.shape) == 2 and form[names["X"]].centred:

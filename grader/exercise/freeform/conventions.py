@@ -15,7 +15,9 @@ Form = dict[str, Argument]
 """One call that the author's code made."""
 
 _MAX_ASSIGNMENTS = 120
-_SCALAR_SLOTS = {"lam", "degree", "rows", "step", "iterations"}
+# A function that relies on a global row count is wrong for other rows, so no count is set for it.
+_NEVER_GLOBAL = {"rows", "columns", "features", "step", "iterations"}
+_SCALAR_SLOTS = {"lam", "degree", *_NEVER_GLOBAL}
 _VALIDATION_ROWS = 21
 _SHAPES = {
     "theta": ("flat", "column", "row"),
@@ -98,10 +100,7 @@ class Candidate:
 
     def _with_globals(self, given: Convention, form: Form) -> Convention | None:
         sought = SOUGHT[self.role]
-        # A global row count is not set: a function that relies on one is wrong for other rows.
-        for slot in (
-            slot for slot in (*sought.needs, *sought.may_take) if slot not in ("rows", "function", "step", "iterations")
-        ):
+        for slot in (slot for slot in (*sought.needs, *sought.may_take) if slot not in {*_NEVER_GLOBAL, "function"}):
             names = [
                 name for name in self.reads if slot in slots_named(name) and all(each.name != name for each in given)
             ]

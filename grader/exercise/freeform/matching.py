@@ -8,7 +8,7 @@ from grader.checking.failure import Missing
 from grader.exercise.conventions import Conventions
 from grader.exercise.freeform.conventions import Candidate, Form
 from grader.exercise.freeform.probing import Fit, Match, Prober
-from grader.exercise.freeform.vocabulary import TRAINING_LABEL, role_named
+from grader.exercise.freeform.vocabulary import CURVES, role_named, says_training, slots_named
 from grader.sandbox.sandbox import Sandbox
 from grader.submission.outline import Function, used_names
 from grader.submission.program import Program
@@ -52,11 +52,11 @@ class Matcher:
         returns = definition is None or any(
             isinstance(node, ast.Return) and node.value for node in ast.walk(definition)
         )
-        optimises = any(re.match("minimize|fmin", name) for name in self.program.graph.reach(function.name))
+        optimises = any(re.match("minimize|fmin", name) for name in self.program.calls.reach(function.name))
         fits_name = named in (None, self.role, _SHARES_NAMES.get(self.role))
         if self.role in _ARITHMETIC:
             fits_name = not optimises and (fits_name or named in ("train", "normalize", "poly_features"))
-        return returns and fits_name and not function.is_stub
+        return (returns or self.role in CURVES) and fits_name and not function.is_stub
 
     def _is_named(self, match: Match) -> bool:
         named = role_named(match.adapter.name)
@@ -75,16 +75,17 @@ class Matcher:
         wrong = [match for match in real if self._is_surely_wrong(match) and not self._serves(match, right)]
         chosen = self._settle(right, wrong) if right and wrong else min(right or wrong, key=self._depth, default=None)
         unclear = [match for match in real if self._is_named(match)]
-        chosen = chosen or max(unclear or plain or real, key=lambda match: match.fit, default=None)
+        chosen = chosen or max(
+            unclear or plain or real, key=lambda match: (match.adapter.takes("lam"), match.fit), default=None
+        )
         if chosen:
             chosen.adapter.doubt = self._doubt(chosen)
             chosen.adapter.helpers = [
                 match.adapter for match in plain if match.fit >= Fit.FORM and self._serves(match, [chosen])
             ]
-            if chosen.mistake == "curves-swapped" and not re.search(
-                TRAINING_LABEL, " ".join(chosen.adapter.function.returned_names if chosen.adapter.function else ())
-            ):
-                chosen.conflict = "returns the validation curve first, and its names do not say whether that is meant"
+            names = chosen.adapter.function.returned_names if chosen.adapter.function else ()
+            if chosen.mistake == "curves-swapped" and not any(map(says_training, names)):
+                chosen.conflict = "gives the validation curve first, and its names do not say whether that is meant"
         return chosen
 
     def _is_unregularised(self, match: Match) -> bool:
@@ -97,12 +98,12 @@ class Matcher:
 
     def _serves(self, match: Match, others: list[Match]) -> bool:
         return any(
-            match.adapter.name in self.program.graph.reach(other.adapter.name) for other in others if other is not match
+            match.adapter.name in self.program.calls.reach(other.adapter.name) for other in others if other is not match
         )
 
     def _depth(self, match: Match) -> tuple[bool, bool, int]:
         """One that takes lambda, then one that is used, then the innermost, which its wrappers all go through."""
-        reached = self.program.graph.reach(match.adapter.name) & {function.name for function in self.program.functions}
+        reached = self.program.calls.reach(match.adapter.name) & {function.name for function in self.program.functions}
         return "lam" in match.adapter.lacks, not self._is_used(match), len(reached)
 
     def _is_used(self, match: Match) -> bool:
@@ -121,13 +122,26 @@ class Matcher:
     def _doubt(self, match: Match) -> str:
         """Why a failure might be the fault of the match, and not of the function."""
         adapter = match.adapter
-        if match.fit >= Fit.MISTAKE or "NameError" in match.error or "timed out" in match.error:
+        if adapter.draws:
+            return "its curves are read from a figure"
+        if match.fit >= Fit.MISTAKE:
             return ""
+        if any(
+            each.slot not in (slots_named(each.name) or [each.slot])
+            for each in adapter.passings
+            if each.slot != "constant"
+        ):
+            return "it could not be called as its parameters' names suggest"
         if match.fit == Fit.RAISES:
-            return "no way was found to call it"
+            is_own_fault = "timed out" in match.error or (
+                "NameError" in match.error and not self.sandbox.why_undefined("*")
+            )
+            return "" if is_own_fault else "no way was found to call it"
         if not self._is_named(match):
             return "its name does not say that it is meant to play this role"
-        reached = {role_named(name) for name in self.program.graph.reach(adapter.name) if name in self._function_names}
+        if match.is_blank:
+            return ""
+        reached = {role_named(name) for name in self.program.calls.reach(adapter.name) if name in self._function_names}
         does_more = self.role not in _ARITHMETIC and reached & ({"poly_features", "normalize"} - {self.role})
         if does_more or adapter.fixed.keys() - {"penalized"} or adapter.takes("constant") or adapter.takes("step"):
             return "it does more than this role, or has settings of its own"

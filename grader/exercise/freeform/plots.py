@@ -1,6 +1,5 @@
 """Curves that exist only as figures. One counts only if a single explanation fits it on real and on altered data."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -13,7 +12,7 @@ from grader.checking.compare import Tolerance, is_close
 from grader.checking.mistake import Like
 from grader.exercise import data, oracle
 from grader.exercise.conventions import Conventions
-from grader.exercise.freeform.vocabulary import TRAINING_LABEL, VALIDATION_LABEL
+from grader.exercise.freeform.vocabulary import says_training, says_validation
 from grader.exercise.mistakes import models
 from grader.exercise.mistakes.table import MISTAKES
 from grader.sandbox.replies import Line, Panel
@@ -107,7 +106,8 @@ def read(
     ]
     lines = [line for panel in panels for line in panel.lines if is_curve(line)]
     settings = list(_learning_settings(lines, numbers) if is_curve is _is_over_sizes else _lambda_settings(lines))
-    reading, taken = Reading(panels, [], [], False, []), set()
+    reading = Reading(panels, [], [], False, [])
+    taken: set[int] = set()
     for explanation in _explanations(question, settings, allowed):
         if len(taken) == len(lines) or (explanation.mistake and reading.right and is_curve is _is_over_lambdas):
             break
@@ -118,7 +118,7 @@ def read(
             reading.pasted = True
             continue
         taken |= {id(line) for side in found for line in side}
-        if not explanation.mistake and _labels_are_swapped(found[0][0], found[1][0]):
+        if not explanation.mistake and says_validation(found[0][0].label) and says_training(found[1][0].label):
             explanation = Explanation(explanation.features, explanation.arguments, explanation.model, "curves-swapped")
         if explanation.mistake:
             reading.wrong.append((explanation, next(panel for panel in panels if found[1][0] in panel.lines)))
@@ -136,9 +136,7 @@ def _explanations(
     question: str, settings: list[tuple[Features, dict[str, Any]]], allowed: Conventions
 ) -> Iterator[Explanation]:
     is_learning = question == "learning_curve_errors"
-    flags: list[Any] = (
-        [{}] if is_learning else [{"penalized": flag} for flag in (False, True) if allowed.penalized in (None, flag)]
-    )
+    flags: list[Any] = [{}] if is_learning else [{"penalized": flag} for flag in allowed.measures]
     for (features, arguments), flag in product(settings, flags):
         yield Explanation(
             features, arguments | flag, models.learning_curve() if is_learning else oracle.lambda_curve_errors
@@ -181,11 +179,3 @@ def _is_over_sizes(line: Line) -> bool:
 def _is_over_lambdas(line: Line) -> bool:
     rises = len(line.x) >= 3 and bool((np.diff(line.x) > 0).all())
     return rises and line.x[0] > -10 and not _is_over_sizes(line) and len(line.x) <= 120
-
-
-def _labels_are_swapped(training: Line, validation: Line) -> bool:
-    return bool(
-        re.search(TRAINING_LABEL, validation.label)
-        and re.search(VALIDATION_LABEL, training.label)
-        and not re.search(TRAINING_LABEL, training.label)
-    )

@@ -1,7 +1,6 @@
 """How well one function plays one role, at best."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import combinations, islice
@@ -11,14 +10,14 @@ import numpy as np
 
 from grader.checking.compare import is_close
 from grader.checking.failure import Call, Failure, Final
-from grader.checking.forms import conform, numbers_in
+from grader.checking.forms import conform, numbers_in, shape_of
 from grader.checking.mistake import Evidence, recognise
 from grader.checking.student import StudentFunction
 from grader.exercise import data
 from grader.exercise.conventions import Conventions
-from grader.exercise.freeform.adapter import Adapter, Pick, is_tall_table, parts_of, picked, starts_with_ones
+from grader.exercise.freeform.adapter import Adapter, Pick, is_tall_table, lines_of, parts_of, picked, starts_with_ones
 from grader.exercise.freeform.conventions import Candidate, Convention, Form
-from grader.exercise.freeform.vocabulary import TRAINING_LABEL, VALIDATION_LABEL
+from grader.exercise.freeform.vocabulary import CURVES, says_validation
 from grader.exercise.mistakes import models
 from grader.exercise.mistakes.table import MISTAKES
 from grader.exercise.roles import ROLES
@@ -26,7 +25,6 @@ from grader.sandbox.sandbox import Sandbox
 
 _MAX_PROBES = 400
 _MAX_DIAGNOSES = 16
-_CURVES = ("learning_curve_errors", "lambda_curve_errors")
 
 
 class Fit(IntEnum):
@@ -44,6 +42,8 @@ class Match:
     fit: Fit
     mistake: str = ""
     error: str = ""
+    is_blank: bool = False
+    """It returns zeros, as the course's own skeletons do."""
     conflict: str = ""
     """Why the evidence points both ways."""
 
@@ -91,7 +91,7 @@ class Prober:
     def _adapter(self, convention: Convention) -> Adapter:
         function, slots = self.candidate.function, {passing.slot for passing in convention}
         lacks = {"contract", "like", "penalized"} | (
-            {"lam", "lambdas"} - slots if self.candidate.role in _CURVES else set()
+            {"lam", "lambdas"} - slots if self.candidate.role in CURVES else set()
         )
         lacks |= {"unscaled"} if slots & {"step", "iterations"} else set()
         passes = tuple(passing.constant.rpartition(":")[2] for passing in convention if passing.slot == "function")
@@ -100,74 +100,78 @@ class Prober:
 
     def _try(self, convention: Convention) -> Iterator[Match]:
         adapter = self._adapter(convention)
-        arguments = dict(adapter.role.probes()[0])
+        # The form is left open, since one result may hold the answer in several places.
+        unread = StudentFunction(replace(adapter, role=replace(adapter.role, form="any")), self.sandbox, [])
         try:
-            # The form is left open, since one result may hold the answer in several places.
-            call = StudentFunction(replace(adapter, role=replace(adapter.role, form="any")), self.sandbox, []).call(
-                arguments
-            )
+            call = unread.call(dict(adapter.role.probes()[0]))
         except Failure as failure:
             yield Match(adapter, Fit.RAISES, error=failure.text)
             return
-        adapter.in_columns = is_tall_table(call.reply.value)
-        for pick in self._picks(call.reply.value):
-            array = numbers_in(picked(call.reply.value, pick))
-            gives_ones = array is not None and array.ndim == 2 and starts_with_ones(array)
-            for fixed in self._fixed(adapter, call.reply.value):
-                if match := self._judged(replace(adapter, pick=pick, fixed=fixed, gives_ones=gives_ones), call):
-                    yield match
+        readings = self._curves(adapter, call) if self.candidate.role in CURVES else _answers(adapter, call.reply.value)
+        yield from filter(None, (self._judged(reading, call) for reading in readings))
 
-    def _picks(self, result: Any) -> list[Pick]:
-        if self.candidate.role not in _CURVES:
-            if isinstance(result, dict):
-                return ["x"] if "x" in result else list(result)[:6]
-            return [None, *range(min(len(result), 6))] if isinstance(result, tuple | list) and len(result) else [None]
-        parts, names = parts_of(result, is_tall_table(result))[:5], self.candidate.function.returned_names
-        curves = [at for at, part in enumerate(parts) if not _is_axis(part)]
-        is_validation = [
-            bool(re.search(VALIDATION_LABEL, name)) and not re.search(TRAINING_LABEL, name) for name in names
-        ]
-
-        def in_order(first: int, second: int) -> tuple[int, int]:
-            """Only the author's names can put validation first; otherwise a search would excuse swapped curves."""
-            named_first = len(names) == len(parts) and is_validation[first] and not is_validation[second]
-            return (second, first) if named_first else (first, second)
-
-        return [in_order(*pair) for pair in combinations(curves, 2)]
-
-    def _fixed(self, adapter: Adapter, result: Any) -> list[dict[str, Any]]:
-        """The values that the function may have of its own, for arguments that it does not take."""
+    def _curves(self, adapter: Adapter, call: Call) -> Iterator[Adapter]:
+        """Each pair of curves in the result, or else in the figure, with each setting it may have of its own."""
+        in_columns, lines = is_tall_table(call.reply.value), lines_of(call)
+        parts, names = parts_of(call.reply.value, in_columns)[:5], self.candidate.function.returned_names
+        axes = [np.ravel(part).tolist() for part in parts if _is_axis(part)]
+        curves = [at for at, part in enumerate(parts) if shape_of(part) and not _is_axis(part)]
+        if len(curves) >= 2:
+            adapter = replace(adapter, in_columns=in_columns)
+            pairs = [_in_order(*pair, names if len(names) == len(parts) else []) for pair in combinations(curves, 2)]
+        else:
+            adapter, axes = replace(adapter, draws=True), [line.x for line in lines if line.x[1] - line.x[0] != 1]
+            labels = [line.label for line in lines[:5]]
+            pairs = [_in_order(*pair, labels) for pair in combinations(range(len(labels)), 2)]
         if self.candidate.role == "learning_curve_errors":
-            return [{}] if adapter.takes("lam") else [{"lam": 0}, {"lam": 1}]
-        if self.candidate.role != "lambda_curve_errors":
-            return [{}]
-        axes = [
-            np.ravel(numbers_in(part)).tolist() for part in parts_of(result, is_tall_table(result)) if _is_axis(part)
-        ]
-        lambdas = {} if adapter.takes("lambdas") else {"lambdas": axes[0] if axes else data.LAMBDAS}
-        return [{**lambdas, "penalized": flag} for flag in (False, True) if self.allowed.penalized in (None, flag)]
+            settings: list[dict[str, Any]] = [{}] if adapter.takes("lam") else [{"lam": 0}, {"lam": 1}]
+        else:
+            lambdas = {} if adapter.takes("lambdas") else {"lambdas": axes[0] if axes else data.LAMBDAS}
+            settings = [{**lambdas, "penalized": flag} for flag in self.allowed.measures]
+        return (replace(adapter, pick=pair, fixed=fixed) for pair in pairs for fixed in settings)
 
     def _judged(self, adapter: Adapter, call: Call) -> Match | None:
         role, arguments = adapter.role, call.arguments | adapter.fixed
         # At lam=0 the first fits are not unique, and this model leaves them open.
         answers = [models.learning_curve()] if role.name == "learning_curve_errors" else role.answers
+        answer = adapter.extract(call.reply.value, call)
         try:
-            value = conform(adapter.extract(call.reply.value, call), role.form)
+            value = conform(answer, role.form)
         except Failure:
-            rows, columns = arguments["X"].shape if role.name == "gradient" else (0, 0)
-            is_square = np.shape(numbers_in(picked(call.reply.value, adapter.pick))) in (
-                (rows, columns),
-                (columns, rows),
-            )
+            is_square = role.name == "gradient" and sorted(shape_of(answer)) == sorted(arguments["X"].shape)
             return Match(adapter, Fit.MISTAKE, "broadcast") if is_square else None
-        if any(is_close(value, answer(**arguments), role.tolerance) for answer in answers):
+        if any(is_close(value, right(**arguments), role.tolerance) for right in answers):
             return Match(adapter, Fit.RIGHT)
-        return None if role.form == "vector" and len(value) != arguments["X"].shape[1] else Match(adapter, Fit.FORM)
+        if role.form == "vector" and len(value) != arguments["X"].shape[1]:
+            return None
+        if "lambdas" in arguments and len(value[0]) != len(arguments["lambdas"]):
+            return None
+        return Match(
+            adapter, Fit.FORM, is_blank=not any(np.any(part) for part in (value if role.name in CURVES else [value]))
+        )
 
     def _diagnose(self, match: Match) -> None:
         evidence = Evidence(StudentFunction(match.adapter, self.sandbox, []), [Failure("value", "")], False)
         if mistake := recognise(MISTAKES, evidence).get("value"):
             match.fit, match.mistake = Fit.MISTAKE, mistake.id
+
+
+def _answers(adapter: Adapter, result: Any) -> Iterator[Adapter]:
+    picks: list[Pick] = [None, *range(min(len(result), 6))] if isinstance(result, tuple | list) else [None]
+    if isinstance(result, dict):
+        picks = ["x"] if "x" in result else list(result)[:6]
+    for pick in picks:
+        array = numbers_in(picked(result, pick))
+        yield replace(adapter, pick=pick, gives_ones=array is not None and array.ndim == 2 and starts_with_ones(array))
+
+
+def _in_order(first: int, second: int, names: Sequence[str]) -> tuple[int, int]:
+    """Only the author's names can put validation first; otherwise the search would excuse swapped curves."""
+    return (
+        (second, first)
+        if names and says_validation(names[first]) and not says_validation(names[second])
+        else (first, second)
+    )
 
 
 def _is_axis(part: Any) -> bool:

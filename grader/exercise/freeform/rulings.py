@@ -95,7 +95,11 @@ def not_found(question: str, program: Program) -> Ruling:
     ):
         methods = [node.name for node in owner.body if isinstance(node, ast.FunctionDef)]
         named = [name for name in methods if role_named(name) == question]
-        if named or (question in SOUGHT and re.search(SOUGHT[question].trace, ast.unparse(owner))):
+        if (
+            named
+            or question in ("cost", "gradient", "train")
+            or (question in SOUGHT and re.search(SOUGHT[question].trace, ast.unparse(owner)))
+        ):
             return in_doubt(
                 f"This seems to be done in {'.'.join([owner.name, *named[:1]])}, and methods of a class are not called."
             )

@@ -14,7 +14,8 @@ class Sought(NamedTuple):
     may_take: tuple[str, ...] = ()
 
 
-_TRAINING = ("start", "function", "rows", "step", "iterations")
+_COUNTS = ("rows", "columns", "features")
+_TRAINING = ("start", "function", *_COUNTS, "step", "iterations")
 _SPLITS = ("X", "y", "X_val", "y_val")
 # A name belongs to the first role that it fits.
 SOUGHT = {
@@ -22,7 +23,10 @@ SOUGHT = {
         "rand|shuffl", r"random\.(choice|permutation|shuffle|randint|sample)|default_rng"
     ),
     "learning_curve_errors": Sought(
-        "learn.*cur|^(plot)?lc$|学习曲线", r"(?i)learn\w*cur|\[(0? ?):\w+( \+ 1)?(, :)?\]", _SPLITS, ("lam", *_TRAINING)
+        "le?a?rn.*cur|^(plot)?lc$|学习曲线",
+        r"(?i)learn\w*cur|\[(0? ?):\w+( \+ 1)?(, :)?\]",
+        _SPLITS,
+        ("lam", *_TRAINING),
     ),
     "lambda_curve_errors": Sought(
         "(val|cv|lam).*cur|(select|choose|find|cv|tune).*lam|lam.*(select|sweep)|验证曲线",
@@ -42,15 +46,16 @@ SOUGHT = {
     "poly_features": Sought(
         "poly|ploy|power|mapfeat|多项式", r"(?i:poly)|vander|cumprod|(\*\* |power\(.*, )\(?[a-z]", ("x", "degree")
     ),
-    "gradient": Sought("gra|deriv|jac|^dj|梯度", r"(?i)grad|deriv|jac=|fprime", ("theta", "X", "y"), ("lam", "rows")),
+    "gradient": Sought("gra|deriv|jac|^dj|梯度", r"(?i)grad|deriv|jac=|fprime", ("theta", "X", "y"), ("lam", *_COUNTS)),
     "cost": Sought(
-        "cost|loss|^j|objective|代价|损失", r"(?i)cost|loss|\*\* 2|square", ("theta", "X", "y"), ("lam", "rows")
+        "cost|loss|^j|objective|代价|损失", r"(?i)cost|loss|\*\* 2|square", ("theta", "X", "y"), ("lam", *_COUNTS)
     ),
     "best_lambda": Sought("best.*lam", r"argmin|idxmin|index\(min"),
     "holdout_error": Sought("test.*err|err.*test", r"(?i)(cost|err)\w*\(.*y_?test"),
     "learning_curve_scores": Sought("^$", r"train_sizes="),
     "validation_curve_scores": Sought("^$", r"param_range="),
 }
+CURVES = ("learning_curve_errors", "lambda_curve_errors")
 NEVER_A_ROLE = "numeric|check|approx|^main$|submit|load"
 
 _HELD_OUT = "(val|cv|test|dev|v$)"
@@ -68,14 +73,16 @@ SLOT_NAMES = {
     "lambdas": r"lam|lmb|lmd|lbd|λ|^reg|alphas|candidate|^(l|ls|llist|lvec)$",
     "degree": r"deg|pow|order|^(my)?(p|d|n|k|dim)$",
     "rows": r"samples|examples|^(m|n|size)$",
+    "columns": r"^(n|n(um)?(feat|col|param)\w*)$",
+    "features": r"^(n|n(um)?feat\w*)$",
     "step": r"rate|step(size)?$|^(alpha|lr|eta|a)$",
     "iterations": r"^(?!max).*(iter|epoch|steps|times)",
     "function": r"func|cost|grad|^(f|fn|fun|j)$",
 }
 SWITCH = r"(?i)flag|^(return|with|need|is|compute|calc)_?grad"
 """A parameter that chooses what a function returns."""
-TRAINING_LABEL = r"(?i)train|^tr|训练|訓練|entra[iî]n|entren|trein|학습|훈련|обуч"
-VALIDATION_LABEL = r"(?i)val|cv|cross|test|验证|驗證|検証|검증|валид"
+_TRAINING_LABEL = r"(?i)train|^tr|训练|訓練|entra[iî]n|entren|trein|학습|훈련|обуч"
+_VALIDATION_LABEL = r"(?i)val|cv|cross|test|验证|驗證|検証|검증|валид"
 
 
 def plain(name: str) -> str:
@@ -89,6 +96,14 @@ def role_named(name: str) -> str | None:
     # A cost of, say, `trainCost` or `polyCost` is still a cost.
     order = ["gradient", "cost", *SOUGHT] if re.search("cost|loss", plain(name)) else SOUGHT
     return next((role for role in order if re.search(SOUGHT[role].name, plain(name))), None)
+
+
+def says_training(label: str) -> bool:
+    return re.search(_TRAINING_LABEL, label) is not None
+
+
+def says_validation(label: str) -> bool:
+    return re.search(_VALIDATION_LABEL, label) is not None and not says_training(label)
 
 
 def slots_named(name: str) -> set[str]:

@@ -142,7 +142,7 @@ def decompose(**terms: Callable[[Array, Array, Array], Array]) -> Model:
 
 def by_degree(terms: Model) -> Model:
     def wrong(training_sets: Any, x_test: Array, y_true: Array, degrees: Sequence[int]) -> tuple[Array, ...]:
-        fits = ([oracle.polynomial_predictions(*pair, x_test, degree) for pair in training_sets] for degree in degrees)
+        fits = ([oracle.polynomial_predictions(x, y, x_test, degree) for x, y in training_sets] for degree in degrees)
         return tuple(np.transpose([terms(np.array(predictions), y_true, y_true)[1:3] for predictions in fits]))
 
     return wrong

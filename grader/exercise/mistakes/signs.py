@@ -10,7 +10,7 @@ import numpy as np
 from grader.checking.asserts import is_right
 from grader.checking.compare import Tolerance, is_close
 from grader.checking.failure import Call, Failure
-from grader.checking.forms import numbers_in
+from grader.checking.forms import shape_of
 from grader.checking.mistake import Evidence, Sign
 from grader.exercise import draws, oracle, problems
 
@@ -48,7 +48,7 @@ def stored_as_integers(evidence: Evidence) -> bool:
 def square_result(evidence: Evidence) -> bool:
     """A gradient with an entry for each row as well as each parameter."""
     results = (evidence.function.binding.extract(call.reply.value, call) for call in evidence.probes)
-    shapes = [(np.shape(numbers_in(got)), call.arguments["X"].shape) for got, call in zip(results, evidence.probes)]
+    shapes = [(shape_of(got), call.arguments["X"].shape) for got, call in zip(results, evidence.probes)]
     return all(got in ((m, n), (n, m)) for got, (m, n) in shapes)
 
 

@@ -3,6 +3,8 @@
 A hint points at the cause and never gives the solution.
 """
 
+from typing import Any
+
 import numpy as np
 
 from grader.checking.mistake import Mistake, like
@@ -31,7 +33,7 @@ def _crossed(fitted: np.ndarray, y: np.ndarray) -> np.ndarray:
     return fitted[:, None] - y
 
 
-def _in_both(terms: m.Model, *more: m.Model) -> dict[str, signs.Sign]:
+def _in_both(terms: m.Model, *more: m.Model) -> dict[str, Any]:
     return {"decompose": like(terms, *more), "bias_variance_by_degree": like(*map(m.by_degree, (terms, *more)))}
 
 

@@ -47,7 +47,10 @@ def restore_aliases(words: set[str], note: Note) -> None:
         return removed[name][0]
 
     vars(np)["__getattr__"] = look_up
-    np.__all__.extend(name for name in removed if not hasattr(builtins, name))
+    # For code that says `from numpy import *`. Adding to np.__all__ would break the libraries that do.
+    vars(builtins).update(
+        {name: alias[0] for name, alias in removed.items() if "*" in words and name not in vars(builtins)}
+    )
     if "as_matrix" in words:
         after_import("pandas", lambda pandas: _restore_as_matrix(pandas, note))
     after_import("scipy.optimize", lambda optimize: _accept_2d_start(optimize, note))

@@ -20,6 +20,9 @@ class Drawn:
         self._panels: list[dict[str, Any]] = []
         self._room = _MAX_LINES
 
+    def begin(self) -> None:
+        self._lines, self._panels, self._room = [], [], _MAX_LINES
+
     def add(self, axes: Any, artist: Any) -> None:
         if self._room > 0:
             self._room -= 1
@@ -41,7 +44,8 @@ class Drawn:
 
     def finish(self) -> list[dict[str, Any]]:
         self.settle()
-        self._room = 0
+        if self._room < _MAX_LINES:
+            close_all()
         return self._panels
 
 

@@ -72,7 +72,11 @@ class Runtime:
             self.printed.limit = output_limit
             surroundings.never_wait(self._note)
         if bridge:
-            words = set(re.findall(r"\w+", " ".join(text for entry in listing for text in entry["sources"].values())))
+            words = set(
+                re.findall(
+                    r"\w+|(?<=import )\*", " ".join(text for entry in listing for text in entry["sources"].values())
+                )
+            )
             legacy.restore_aliases(words, self._note)
             self._bridge = legacy.restore_scalars(self._note)
         seed_everything(0)
@@ -121,12 +125,17 @@ class Runtime:
         before = {key: wire.encode(value) for key, value in given.items()}
         seed_everything(seed)
         started = time.process_time()
-        with assigned(self.namespaces[module], {key: given[key] for key in outer}):
-            result = function(*list(given.values())[: len(args)], **{key: given[key] for key in kwargs})
+        self._drawn.begin()
+        try:
+            with assigned(self.namespaces[module], {key: given[key] for key in outer}):
+                result = function(*list(given.values())[: len(args)], **{key: given[key] for key in kwargs})
+        finally:
+            drawn = self._drawn.finish()
         value = wire.encode(result)
         after = {key: wire.encode(argument) for key, argument in given.items()}
         return {
             "value": value,
+            "drawn": drawn,
             "seconds": time.process_time() - started,
             "changed": {key: after[key] for key in given if after[key] != before[key]},
             "aliased": [key for key, argument in given.items() if _shares_memory(result, argument)],

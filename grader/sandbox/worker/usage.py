@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-_CALLS_EXAMINED, _FORMS_KEPT, _VALUES_KEPT = 300, 6, 100
+_CALLS_EXAMINED, _FORMS_KEPT, _VALUES_KEPT = 300, 12, 100
 _DATA = (np.ndarray, numbers.Real)
 
 
@@ -58,7 +58,7 @@ class Usage:
 
 
 def _layout(value: dict[str, Any]) -> tuple[Any, ...]:
-    flag = value.get("value") if isinstance(value.get("value"), (bool, str)) else None
+    flag = value.get("value") if isinstance(value.get("value"), str) or value.get("value") in (0, 1) else None
     return len(value["shape"]), value["ones"], flag
 
 
