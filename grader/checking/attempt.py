@@ -27,7 +27,8 @@ class Attempt:
         final = None
         for check in suite.checks(binding.role.name):
             if not check.marks.needs & binding.lacks:
-                outcome = final or suite.run(check, student)
+                # Only the first failure is shown in full, so only that is worth shrinking.
+                outcome = final or suite.run(check, student, shrink=not any(each.failure for _, each in outcomes))
                 hit_limit = outcome.failure is not None and outcome.failure.kind == "limit"
                 if hit_limit or outcome.status == "review" or (outcome.status == "missing" and not outcomes):
                     final = outcome
@@ -41,6 +42,10 @@ class Attempt:
 
     def has(self, status: str) -> bool:
         return any(outcome.status == status for _, outcome in self.outcomes)
+
+    @property
+    def hit_limit(self) -> bool:
+        return any(outcome.failure and outcome.failure.kind == "limit" for _, outcome in self.outcomes)
 
     @property
     def needs_review(self) -> bool:

@@ -1,6 +1,7 @@
 """Settles each question, so that one mistake costs once."""
 
 from dataclasses import replace
+from typing import Any
 
 from grader.checking.attempt import Attempt
 from grader.checking.cast import Cast, Exercise, placed
@@ -10,9 +11,6 @@ from grader.checking.student import Student, calls_of
 from grader.checking.suite import Suite
 from grader.result import CheckResult, Figure, QuestionResult, status_of
 from grader.sandbox.sandbox import Sandbox
-
-SLOW_CALL_SECONDS = 0.03
-"""A right function that takes longer than this on small problems is stood in for, to keep within the limits."""
 
 
 class Judge:
@@ -33,9 +31,13 @@ class Judge:
         if binding.doubt and result.status in ("partial", "failed") and not result.mistakes:
             result.status, result.score = "review", None
             result.notes.append(f"{binding.name} fails checks, but the match is in doubt: {binding.doubt}.")
-        if figures and result.status in ("passed", "partial", "failed") and not _hit_limit(attempt):
+        if figures and result.status in ("passed", "partial", "failed") and not attempt.hit_limit:
             result.figures = self._figures(question, attempt)
         return result
+
+    def is_written(self, question: str) -> bool:
+        functions = self._cast.sandbox.setting.program.functions
+        return any(function.name == question and not function.is_stub for function in functions)
 
     def close(self) -> None:
         for sandbox in (self._cast.sandbox, *self._spares):
@@ -52,24 +54,32 @@ class Judge:
 
     def _try_in_turn(self, binding: Binding, upstream: list[Binding]) -> Attempt:
         broken = [other for other in upstream if self._best_attempt(other).share < 1]
-        rough = [other for other in upstream if other.role.approximate and other not in broken]
-        slow = [other for other in rough if _is_slow(self._attempts[other.role.name])]
-        best = self._attempt(binding, broken + slow)
+        # A solver that has passed is swapped for an exact one, so that its roughness and slowness cost nothing here.
+        solvers = [other for other in upstream if other.role.approximate and other not in broken]
+        shortcuts = [each for solver in solvers for each in self._shortcuts_for(solver)]
+        names = [other.role.name for other in broken]
+        student = Student(self._cast.find, self._sandbox_with(broken), shortcuts)
+        best = Attempt.make(self._suite, binding, student, names, self._exercise.mistakes)
+        faults = [self._attempts[name] for name in names]
+        if not (broken or solvers) or any(each.hit_limit or each.has("missing") for each in [best, *faults]):
+            return best
         # A caller may make up for its own helper's fault, so the code as it stands gets a try too.
-        usable = not any(_hit_limit(attempt) or attempt.has("missing") for attempt in self._attempts_of(broken))
-        others: list[list[Binding]] = [[]] if (broken and usable) or (slow and not broken and not best.mistakes) else []
-        if rough and not slow and not best.mistakes:
-            others.append(broken + rough)
-        for replaced in others:
-            if best.share == 1 or best.has("missing"):
+        student = Student(self._cast.find, self._cast.sandbox)
+        failed = [check for check, outcome in best.outcomes if outcome.status != "passed"]
+        for check in failed:
+            outcome = self._suite.run(check, student, shrink=False)
+            if outcome.status == "passed":
+                own = Attempt.make(self._suite, binding, student, [], self._exercise.mistakes)
+                return own if own.share == 1 or (own.share > best.share and not best.needs_review) else best
+            if not broken or outcome.failure is None or outcome.failure.kind == "limit":
                 break
-            other = self._attempt(binding, replaced)
-            if other.share == 1 or (other.share > best.share and not best.needs_review):
-                best = other
         return best
 
-    def _attempts_of(self, bindings: list[Binding]) -> list[Attempt]:
-        return [self._attempts[binding.role.name] for binding in bindings]
+    def _shortcuts_for(self, solver: Binding) -> list[dict[str, Any]]:
+        tested = calls_of(self._attempts[solver.role.name].student)[0].sent
+        arrays = {key: [type(value).__name__, value.ndim] for key, value in tested.items() if hasattr(value, "ndim")}
+        stand_ins = placed(self._exercise.stand_ins(solver), solver, self._cast.sandbox.setting.program)
+        return [each | {"only_for": arrays} for each in stand_ins]
 
     def _upstream(self, binding: Binding) -> list[Binding]:
         if not self._use_stand_ins or (binding.function and binding.function.is_stub):
@@ -86,17 +96,12 @@ class Judge:
             and self._exercise.stand_ins(other)
         ]
 
-    def _attempt(self, binding: Binding, replaced: list[Binding]) -> Attempt:
-        student = Student(self._cast.find, self._sandbox_with(replaced))
-        names = [role for role in binding.role.uses if any(other.role.name == role for other in replaced)]
-        return Attempt.make(self._suite, binding, student, names, self._exercise.mistakes)
-
     def _sandbox_with(self, replaced: list[Binding]) -> Sandbox:
         own = self._cast.sandbox
         stand_ins = []
         for binding in replaced:
             attempt = self._attempts[binding.role.name]
-            manner = {"imitate": not _hit_limit(attempt), "overrule": attempt.share < 1}
+            manner = {"imitate": not attempt.hit_limit}
             stand_ins += [
                 each | manner for each in placed(self._exercise.stand_ins(binding), binding, own.setting.program)
             ]
@@ -130,12 +135,3 @@ class Judge:
         result.checks = [replace(check, cause=ruling.mistake)] if ruling.title else []
         result.figures, result.stand_ins = list(ruling.figures), list(ruling.stand_ins)
         return result
-
-
-def _hit_limit(attempt: Attempt) -> bool:
-    return any(outcome.failure and outcome.failure.kind == "limit" for _, outcome in attempt.outcomes)
-
-
-def _is_slow(attempt: Attempt) -> bool:
-    seconds = sorted(call.reply.seconds for call in calls_of(attempt.student))
-    return seconds[len(seconds) // 2] > SLOW_CALL_SECONDS

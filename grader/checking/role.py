@@ -25,7 +25,7 @@ class Role:
     uses: tuple[str, ...] = ()
     """The roles that a solution may build on, which can therefore be stood in for."""
     approximate: bool = False
-    """Whether a right solution may still be too rough or too slow for those built on it."""
+    """Whether a right solution may still be too rough or too slow for those built on it, as a solver may."""
 
     @cached_property
     def parameters(self) -> list[str]:

@@ -60,6 +60,8 @@ class GradingSession(ABC):
         }
         judge = self.judge(self._suite, list(selected))
         try:
+            for question in filter(judge.is_written, selected):
+                self._suite.draw_examples(question)
             for question, checks in selected.items():
                 self.results.append(self._judged(judge, question))
                 for check in checks:

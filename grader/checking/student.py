@@ -12,7 +12,7 @@ from grader.checking.forms import conform
 from grader.checking.role import Binding, Ruling
 from grader.sandbox.process import Stopped, Undecided
 from grader.sandbox.replies import Error
-from grader.sandbox.sandbox import Sandbox
+from grader.sandbox.sandbox import Sandbox, Shortcuts
 
 _LIBRARY_HAS_CHANGED = re.compile(
     r"was removed in|has been removed|^module '(numpy|scipy)[\w.]*' has no attribute 'matlib'|^cannot import name .* "
@@ -24,8 +24,8 @@ class Student:
     # Without this, Hypothesis would take a check's first argument for a test runner, and call its methods.
     hypothesis_internal_is_this_a_mock_check = True
 
-    def __init__(self, find: Callable[[str], Binding | Ruling], sandbox: Sandbox) -> None:
-        self._find, self._sandbox = find, sandbox
+    def __init__(self, find: Callable[[str], Binding | Ruling], sandbox: Sandbox, shortcuts: Shortcuts = ()) -> None:
+        self._find, self._sandbox, self._shortcuts = find, sandbox, shortcuts
         self._functions: dict[str, StudentFunction] = {}
         self._calls: list[Call] = []
 
@@ -36,7 +36,7 @@ class Student:
             binding = self._find(role)
             if isinstance(binding, Ruling):
                 raise Review(f"This check needs {role}, and no function was found that plays that role.")
-            self._functions[role] = StudentFunction(binding, self._sandbox, self._calls)
+            self._functions[role] = StudentFunction(binding, self._sandbox, self._calls, self._shortcuts)
         return self._functions[role]
 
 
@@ -45,10 +45,10 @@ def calls_of(student: Student) -> list[Call]:
 
 
 class StudentFunction:
-    def __init__(self, binding: Binding, sandbox: Sandbox, log: list[Call]) -> None:
+    def __init__(self, binding: Binding, sandbox: Sandbox, log: list[Call], shortcuts: Shortcuts = ()) -> None:
         self.binding, self.role = binding, binding.role
         self.calls: dict[bytes, tuple[Call, Failure | None]] = {}
-        self._sandbox, self._log = sandbox, log
+        self._sandbox, self._log, self._shortcuts = sandbox, log, shortcuts
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.call(self.named(*args, **kwargs)).value
@@ -91,7 +91,7 @@ class StudentFunction:
         args = [value for key, value in call.sent.items() if key.isdigit()]
         kwargs = {key: value for key, value in call.sent.items() if not key.isdigit()}
         try:
-            call.reply = self._sandbox.call(self.binding.address, args, kwargs, call.outer, seed=run)
+            call.reply = self._sandbox.call(self.binding.address, args, kwargs, call.outer, run, self._shortcuts)
         except Stopped as stopped:
             raise Final(Failure("limit", str(stopped), call)) from None
         except Undecided as undecided:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+import hypothesis
 import pytest
 from _pytest.runner import runtestprotocol
 
@@ -15,7 +16,7 @@ from grader.checking.describe import shown
 from grader.checking.extras import module_of
 from grader.checking.failure import Failure, Final, Missing, Review
 from grader.checking.marks import Marks, marks_of
-from grader.checking.searching import seeded_search
+from grader.checking.searching import examples_of, search
 from grader.checking.student import Student, calls_of
 from grader.errors import UsageError
 
@@ -27,6 +28,7 @@ class Check:
     title: str
     marks: Marks
     item: pytest.Function
+    test: Any
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,12 @@ class Suite:
             self._checks[question] = own + [check for check in self._extra if check.question == question]
         return self._checks[question]
 
-    def run(self, check: Check, student: Student) -> Outcome:
+    def draw_examples(self, question: str) -> None:
+        """Ahead of need, while a worker is still importing its libraries."""
+        for check in filter(self._is_replayable, self.checks(question)):
+            examples_of(check.test, self._seed_of(check), _fixtures_of(check))
+
+    def run(self, check: Check, student: Student, shrink: bool = True) -> Outcome:
         calls = calls_of(student)
         earlier = len(calls)
 
@@ -101,10 +108,24 @@ class Suite:
             lines = [f"returned {shown(last.value)}" if last else "", str(error)]
             return Failure("value", "\n".join(filter(None, lines)), last)
 
-        self._student, self._error = student, None
-        self._check_seed = int.from_bytes(hashlib.sha256(f"{self._seed} {check.id}".encode()).digest(), "big")
-        with seeded_search(check.item.function, self._check_seed, as_failure):
+        def try_examples(**fixtures: Any) -> None:
+            if self._is_replayable(check):
+                try:
+                    for example in examples_of(test, self._check_seed, _fixtures_of(check)):
+                        test.hypothesis.inner_test(**fixtures, **example)
+                    return
+                except AssertionError:
+                    if not shrink:
+                        raise
+            search(test, self._check_seed, fixtures, as_failure)
+
+        test = check.test
+        self._student, self._error, self._check_seed = student, None, self._seed_of(check)
+        check.item.obj = try_examples if hypothesis.is_hypothesis_test(test) else test
+        try:
             runtestprotocol(check.item, log=False, nextitem=None)
+        finally:
+            check.item.obj = test
         match self._error:
             case None if len(calls) == earlier:
                 return Outcome("review", reason="The check never called the function, so it shows nothing.")
@@ -123,6 +144,13 @@ class Suite:
             case error:
                 return Outcome("review", reason=f"The check itself failed, with {type(error).__name__}: {error}")
 
+    def _seed_of(self, check: Check) -> int:
+        return int.from_bytes(hashlib.sha256(f"{self._seed} {check.id}".encode()).digest(), "big")
+
+    def _is_replayable(self, check: Check) -> bool:
+        """An instructor's check may use `assume` or draw as it goes, so Hypothesis itself always runs those."""
+        return hypothesis.is_hypothesis_test(check.test) and check not in self._extra
+
     def _collect(self, name: str, module: types.ModuleType) -> list[Check]:
         node = _LoadedModule.from_parent(self._session, path=Path(module.__file__ or name), name=name, nodeid=name)
         node.loaded = module
@@ -132,5 +160,9 @@ class Suite:
                 question = marks.question or name
                 item.extra_keyword_matches.add(question)
                 title = (inspect.getdoc(item.function) or item.name).partition("\n")[0]
-                checks.append(Check(f"{name}::{item.name}", question, title, marks, item))
+                checks.append(Check(f"{name}::{item.name}", question, title, marks, item, item.function))
         return checks
+
+
+def _fixtures_of(check: Check) -> tuple[str, ...]:
+    return tuple(inspect.signature(check.test).parameters)

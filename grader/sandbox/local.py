@@ -14,8 +14,8 @@ import numpy as np
 import pytest
 
 from grader.sandbox.process import write_files
-from grader.sandbox.worker.runtime import Runtime, assigned
-from grader.sandbox.worker.standins import StandIn
+from grader.sandbox.worker.runtime import Runtime
+from grader.sandbox.worker.standins import StandIn, assigned
 
 _INTERRUPTIONS = (KeyboardInterrupt, bdb.BdbQuit, pytest.exit.Exception)
 

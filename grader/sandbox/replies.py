@@ -59,7 +59,6 @@ class Reply(msgspec.Struct):
     undefined: bool = False
     error: Error | None = None
     printed: str = ""
-    seconds: float = 0.0
     notes: list[Note] = []
     usage: dict[str, list[dict[str, Argument]]] = {}
     drawn: list[Panel] = []

@@ -21,6 +21,9 @@ from grader.text import encodable
 
 _SUSPECTS_SHARE = 0.1
 
+Shortcuts = Sequence[dict[str, Any]]
+"""Stand-ins for right functions. They last for one call, so they need no worker of their own."""
+
 
 class Transport(Protocol):
     def set_up(self, preload: list[str], hidden: list[Path]) -> list[str]: ...
@@ -73,11 +76,13 @@ class Sandbox:
         kwargs: Mapping[str, Any] = {},
         outer: Mapping[str, Any] = {},
         seed: int = 0,
+        shortcuts: Shortcuts = (),
     ) -> Reply:
         self.load()
         named = {"kwargs": kwargs, "outer": outer}
         encoded = {part: {name: wire.encode(value) for name, value in named[part].items()} for part in named}
         request = {"op": "call", "address": address, "args": [*map(wire.encode, args)], "seed": seed, **encoded}
+        request["shortcuts"] = list(shortcuts)
         return self._ask(request, self.setting.limits.call_seconds)
 
     def observed(self) -> Reply:

@@ -3,8 +3,10 @@
 import json
 import re
 import warnings
+from typing import Any
 
 from grader.submission.files import Unreadable
+from grader.submission.statements import is_python
 
 # The magics that give names their values, as Python. All others do nothing.
 _DEFINING_MAGICS = {
@@ -21,6 +23,8 @@ def code_cells(name: str, text: str) -> list[tuple[int, str]]:
 
 
 def as_python(cell: str) -> str:
+    if is_python(cell):  # importing IPython takes longer than grading
+        return cell
     from IPython.core.inputtransformer2 import TransformerManager
 
     for magic, python in _DEFINING_MAGICS.items():
@@ -34,32 +38,26 @@ def as_python(cell: str) -> str:
 
 
 def _sources(name: str, text: str) -> list[tuple[int, str]]:
-    import nbformat
-
     try:
-        json.loads(text)
+        document = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"{name} {_why_not_json(text)} ({error}).") from None
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            notebook = nbformat.convert(nbformat.reader.reads(_without_metadata_faults(text)), 4)
-        cells = enumerate(notebook.cells, start=1)
-        return [(number, "".join(cell.get("source", ""))) for number, cell in cells if cell.cell_type == "code"]
-    except Exception as error:  # nbformat raises many kinds on a malformed document
+        # nbformat would refuse today's format over faults in metadata and outputs, and grading needs neither.
+        cells = enumerate(document["cells"] if "cells" in document else _upgraded(text).cells, start=1)
+        return [
+            (number, "".join(cell.get("source") or "")) for number, cell in cells if cell.get("cell_type") == "code"
+        ]
+    except Exception as error:  # a malformed document raises many kinds
         raise Unreadable(f"{name} is JSON but not a Jupyter notebook ({str(error)[:100]}).") from None
 
 
-def _without_metadata_faults(text: str) -> str:
-    """nbformat insists on metadata and well-formed outputs, and grading needs neither."""
-    document = json.loads(text)
-    if "cells" not in document:
-        return text
-    cells = [
-        {"cell_type": cell.get("cell_type"), "source": cell.get("source") or "", "metadata": {}, "outputs": []}
-        for cell in document["cells"]
-    ]
-    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells})
+def _upgraded(text: str) -> Any:
+    import nbformat
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return nbformat.convert(nbformat.reader.reads(text), 4)
 
 
 def _why_not_json(text: str) -> str:

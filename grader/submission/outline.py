@@ -70,33 +70,37 @@ def bound_names(node: ast.AST) -> Iterator[str]:
 
 def imports_in(node: ast.AST) -> set[str]:
     """Dotted names that may be modules: `from a import b` gives a and a.b."""
-    found: set[str] = set()
-    for child in ast.walk(node):
-        if isinstance(child, ast.Import):
-            found.update(alias.name for alias in child.names)
-        elif isinstance(child, ast.ImportFrom):
-            found.update(f"{child.module or ''}.{alias.name}".lstrip(".") for alias in child.names)
-            found.add(child.module or "")
-    return found - {""}
+    return _references(node)[0]
 
 
 def used_names(node: ast.AST) -> set[str]:
     """The outer names, attributes and modules that code refers to."""
-    used = imports_in(node)
-    local = set()
-    for child in ast.walk(node):
-        if isinstance(child, ast.Attribute):
-            used.add(child.attr)
-        elif isinstance(child, ast.alias):
-            used.add(child.name)
-        elif isinstance(child, ast.arg):
-            local.add(child.arg)
-        elif isinstance(child, ast.Name):
-            (used if isinstance(child.ctx, ast.Load) else local).add(child.id)
-    if not isinstance(node, ast.FunctionDef):
-        return used
-    defaults = (used_names(default) for default in node.args.defaults)
-    return (used - local).union(*defaults)
+    return _references(node)[1]
+
+
+def _references(node: ast.AST) -> tuple[set[str], set[str]]:
+    """Kept on the node, since walking a notebook's trees again and again takes longer than checking them."""
+    if "references" not in vars(node):
+        imports: set[str] = set()
+        used: set[str] = set()
+        local: set[str] = set()
+        for child in ast.walk(node):
+            if isinstance(child, ast.Name):
+                (used if isinstance(child.ctx, ast.Load) else local).add(child.id)
+            elif isinstance(child, ast.Attribute):
+                used.add(child.attr)
+            elif isinstance(child, ast.arg):
+                local.add(child.arg)
+            elif isinstance(child, ast.Import):
+                imports.update(alias.name for alias in child.names)
+            elif isinstance(child, ast.ImportFrom):
+                imports.update(f"{child.module or ''}.{alias.name}".lstrip(".") for alias in child.names)
+                imports.update(filter(None, [child.module]))
+                used.update(alias.name for alias in child.names)
+        if isinstance(node, ast.FunctionDef):
+            used = (used - local).union(*map(used_names, node.args.defaults))
+        vars(node)["references"] = imports, used | imports
+    return vars(node)["references"]
 
 
 class NameGraph:

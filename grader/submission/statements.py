@@ -54,6 +54,10 @@ def split(origin: str, text: str) -> list[Statement]:
     return list(_salvage(origin, lines))
 
 
+def is_python(text: str) -> bool:
+    return not isinstance(_parse([text]), SyntaxError)
+
+
 def _parse(lines: list[str]) -> ast.Module | SyntaxError:
     try:
         with warnings.catch_warnings():

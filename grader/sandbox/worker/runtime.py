@@ -8,7 +8,6 @@ import contextlib
 import random
 import re
 import sys
-import time
 import traceback
 import types
 from collections.abc import Iterator
@@ -19,7 +18,7 @@ import numpy as np
 from . import legacy, modules, plots, surroundings, wire
 from .overwritten import Keeper
 from .printed import Printed
-from .standins import StandIn
+from .standins import Shortcuts, StandIn, assigned
 from .usage import Usage
 
 
@@ -35,6 +34,7 @@ class Runtime:
         self._drawn = plots.Drawn(self._caller)
         self._keeper = Keeper([], {})
         self._bridge = False
+        self._shortcuts = Shortcuts()
         self._future_flags: dict[str, int] = {}
 
     def handle(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -113,7 +113,13 @@ class Runtime:
         return {"usage": self._usage.finish() if self._usage else {}, "drawn": self._drawn.finish()}
 
     def call(
-        self, address: str, args: list[Any], kwargs: dict[str, Any], outer: dict[str, Any], seed: int
+        self,
+        address: str,
+        args: list[Any],
+        kwargs: dict[str, Any],
+        outer: dict[str, Any],
+        seed: int,
+        shortcuts: list[dict[str, Any]],
     ) -> dict[str, Any]:
         """`outer` holds values for a function that reads its inputs from globals."""
         module, _, name = address.rpartition(":")
@@ -124,10 +130,12 @@ class Runtime:
         given = {key: self._argument(wire.decode(value)) for key, value in sent.items()}
         before = {key: wire.encode(value) for key, value in given.items()}
         seed_everything(seed)
-        started = time.process_time()
         self._drawn.begin()
         try:
-            with assigned(self.namespaces[module], {key: given[key] for key in outer}):
+            with (
+                assigned(self.namespaces[module], {key: given[key] for key in outer}),
+                self._shortcuts.taken(shortcuts, self.namespaces),
+            ):
                 result = function(*list(given.values())[: len(args)], **{key: given[key] for key in kwargs})
         finally:
             drawn = self._drawn.finish()
@@ -136,7 +144,6 @@ class Runtime:
         return {
             "value": value,
             "drawn": drawn,
-            "seconds": time.process_time() - started,
             "changed": {key: after[key] for key in given if after[key] != before[key]},
             "aliased": [key for key, argument in given.items() if _shares_memory(result, argument)],
         }
@@ -182,18 +189,6 @@ class Runtime:
 def seed_everything(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)
-
-
-@contextlib.contextmanager
-def assigned(namespace: dict[str, Any], values: dict[str, Any]) -> Iterator[None]:
-    previous = {name: namespace[name] for name in values if name in namespace}
-    namespace.update(values)
-    try:
-        yield
-    finally:
-        for name in values:
-            namespace.pop(name, None)
-        namespace.update(previous)
 
 
 def _leaves(value: Any, depth: int = 0) -> Iterator[Any]:

@@ -6,7 +6,7 @@ import contextlib
 import copy
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,8 +25,8 @@ class StandIn:
     """Which item of the student's result is replaced: an index, a key, or None for the whole."""
     imitate: bool = True
     """Whether the student's function is safe to call, to learn the form of its result."""
-    overrule: bool = True
-    """If not, a call with arguments beyond `parameters` goes to the student's function, since they may matter."""
+    only_for: dict[str, list[Any]] | None = None
+    """The type and dimensions of the arrays on which the student's function was found right. It keeps other calls."""
 
     def install(self, namespace: dict[str, Any]) -> None:
         current = namespace.get(self.name)
@@ -41,11 +41,12 @@ class StandIn:
         forms: dict[Any, Any] = {}
 
         def replacement(*args: Any, **kwargs: Any) -> Any:
-            if not self.overrule and len(args) + len(kwargs) > len(self.parameters):
-                return original(*args, **kwargs)
             given = {**defaults, **dict(zip(names, args)), **kwargs}
-            by_position = {position: given[name] for position, name in enumerate(names) if name in given}
-            right = scope["stand_in"](_Arguments({**given, **by_position}, namespace))
+            arguments = _Arguments(given, namespace)
+            arguments.update((position, given[name]) for position, name in enumerate(names) if name in given)
+            if self._is_untested(arguments, len(args) + len(kwargs)):
+                return original(*args, **kwargs)
+            right = scope["stand_in"](arguments)
             shapes = (getattr(right, "shape", None), *(getattr(value, "ndim", None) for value in given.values()))
             if shapes not in forms or self.pick is not None:
                 forms[shapes] = self._their_result(original, args, kwargs)
@@ -55,6 +56,14 @@ class StandIn:
             functools.update_wrapper(replacement, original)
         vars(replacement)["stand_ins"] = [*getattr(original, "stand_ins", []), self]
         return replacement
+
+    def _is_untested(self, arguments: dict[Any, Any], count: int) -> bool:
+        if self.only_for is None:
+            return False
+        arrays: Any = ((arguments.get(int(key) if key.isdigit() else key), kind) for key, kind in self.only_for.items())
+        return count > len(self.parameters) or any(
+            type(array).__name__ != name or np.ndim(array) != ndim for array, (name, ndim) in arrays
+        )
 
     def _signature(self, original: Any) -> tuple[list[str], dict[str, Any]]:
         with contextlib.suppress(TypeError, ValueError):
@@ -76,6 +85,39 @@ class StandIn:
         items = list(theirs) if isinstance(theirs, tuple) else theirs
         items[self.pick] = _shaped_like(items[self.pick], right)
         return tuple(items) if isinstance(theirs, tuple) else items
+
+
+class Shortcuts:
+    """Stand-ins that are in place for one call at a time."""
+
+    def __init__(self) -> None:
+        self._made: dict[Any, Callable[..., Any]] = {}
+
+    @contextlib.contextmanager
+    def taken(self, descriptions: list[dict[str, Any]], namespaces: dict[str, dict[str, Any]]) -> Iterator[None]:
+        with contextlib.ExitStack() as stack:
+            for stand_in in (StandIn(**description) for description in descriptions):
+                home = namespaces[stand_in.module]
+                original = home.get(stand_in.name)
+                if callable(original) and not hasattr(original, "stand_ins"):
+                    if original not in self._made:
+                        self._made[original] = stand_in.around(original, home)
+                    for namespace in namespaces.values():
+                        if namespace.get(stand_in.name) is original:
+                            stack.enter_context(assigned(namespace, {stand_in.name: self._made[original]}))
+            yield
+
+
+@contextlib.contextmanager
+def assigned(namespace: dict[str, Any], values: dict[str, Any]) -> Iterator[None]:
+    previous = {name: namespace[name] for name in values if name in namespace}
+    namespace.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            namespace.pop(name, None)
+        namespace.update(previous)
 
 
 class _Arguments(dict):
