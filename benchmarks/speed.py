@@ -35,7 +35,10 @@ for _ in range(int(sys.argv[1])):
 class Bench:
     def __init__(self, scratch: Path, environments: Path) -> None:
         self._folders: Iterator[Path] = (scratch / str(number) for number in itertools.count())
-        self._peers = [Otter("otter-grader", environments / "otter"), Nbgrader("nbgrader", environments / "nbgrader")]
+        self._peers: list[Otter | Nbgrader] = [
+            Otter("otter-grader", environments / "otter"),
+            Nbgrader("nbgrader", environments / "nbgrader"),
+        ]
 
     def folder(self) -> Path:
         (folder := next(self._folders)).mkdir()

@@ -1,5 +1,8 @@
 """What checks demand of any function: the right answer, untouched arguments, float results."""
 
+import pickle
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -27,7 +30,9 @@ def require(condition: Any, otherwise: str) -> None:
 
 
 def is_right(role: Role, call: Call) -> bool:
-    return any(is_close(call.value, answer(**call.arguments), role.tolerance) for answer in role.answers)
+    return any(
+        is_close(call.value, _expected(answer, pickle.dumps(call.arguments)), role.tolerance) for answer in role.answers
+    )
 
 
 def assert_copy_safe(function: StudentFunction, *args: Any, **kwargs: Any) -> None:
@@ -65,6 +70,12 @@ def assert_integers_give_floats(function: StudentFunction, *args: Any, **kwargs:
     parts = call.value if isinstance(call.value, tuple) else [call.value]
     if any(isinstance(part, np.ndarray) and part.dtype.kind != "f" for part in parts) and is_right(function.role, call):
         raise Failure("integer", f"returned the integers {shown(call.value)}, expected floats", call)
+
+
+@lru_cache(maxsize=2000)
+def _expected(answer: Callable[..., Any], arguments: bytes) -> Any:
+    """A whole class is asked the same questions. The arguments are our own, pickled to serve as a key."""
+    return answer(**pickle.loads(arguments))
 
 
 def _same(one: Any, other: Any, role: Role) -> bool:

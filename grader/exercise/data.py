@@ -13,8 +13,9 @@ from grader.exercise.bundle import bundled
 
 Array = np.ndarray
 LAMBDAS = [0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10]
-SIZES = np.linspace(0.1, 1, 10)
-CS = [0.001, 0.01, 0.1, 1, 10, 100]
+# Enough of the lesson's ten sizes and six Cs to show each curve's shape and peak, at half the time.
+SIZES = np.array([0.1, 0.4, 0.8, 1])
+CS = [0.001, 0.1, 1, 100]
 DEGREES = [1, 2, 3, 4, 5]
 
 

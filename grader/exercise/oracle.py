@@ -26,8 +26,10 @@ def gradient(theta: Array, X: Array, y: Array, lam: float) -> Array:
 
 def train(X: Array, y: Array, lam: float) -> Array:
     """The penalty is the error on made-up rows that pull each weight towards 0."""
-    made_up = np.sqrt(lam) * np.eye(X.shape[1])[1:]
-    return np.linalg.lstsq(np.vstack([X, made_up]), np.append(y, np.zeros(len(made_up))), rcond=None)[0]
+    rows, columns = X.shape
+    design = np.eye(rows + columns - 1, columns, 1 - rows) * lam**0.5
+    design[:rows] = X
+    return np.linalg.lstsq(design, np.concatenate([y, np.zeros(columns - 1)]), rcond=None)[0]
 
 
 def learning_curve_errors(X: Array, y: Array, X_val: Array, y_val: Array, lam: float) -> tuple[Array, ...]:

@@ -112,7 +112,8 @@ class WorkerProcess:
         while not self._ended.wait(_TICK):
             ticks += 1
             request = self._pending
-            if ticks % 10 == 0 or (request and request.ticks % 2):
+            # Finding children means reading every process of the machine, so short requests are spared it.
+            if ticks % 20 == 0 or (request and request.ticks >= 3 and request.ticks % 2):
                 with contextlib.suppress(psutil.Error):
                     family = [self._root, *self._root.children(recursive=True)]
             cpu, memory, waiting = _measure(family)

@@ -15,7 +15,7 @@ def assert_diagnoses(student: Student, unit: float, cases: list[tuple[float, flo
         assert_right(student.diagnose, *(unit * figure for figure in case))
 
 
-@points(1.5, examples=4)
+@points(1.5, examples=2)
 @given(UNITS, st.integers(0, 3))
 def test_clear_cases(student: Student, unit: float, more: int) -> None:
     """It tells a good fit, high variance and high bias apart."""
@@ -31,7 +31,7 @@ def test_clear_cases(student: Student, unit: float, more: int) -> None:
     assert_diagnoses(student, unit, cases)
 
 
-@points(1, examples=4)
+@points(1, examples=2)
 @given(UNITS, st.integers(3, 9))
 def test_boundaries(student: Student, unit: float, limit: int) -> None:
     """An error equal to `acceptable` is acceptable, both must be so, and exactly twice is not more than twice."""

@@ -13,7 +13,7 @@ from grader.exercise.strategies import made_by
 PROBLEMS = made_by(problems.size_problem, (3, 4))
 
 
-@points(1.75, examples=3)
+@points(1.75, examples=2)
 @given(PROBLEMS)
 def test_each_fold(student: Student, problem: Any) -> None:
     """Each score is the accuracy of a scaler and a model fitted to the first rows of one stratified fold."""
@@ -22,12 +22,12 @@ def test_each_fold(student: Student, problem: Any) -> None:
 
 @points(1, published=True)
 def test_published_figures(student: Student) -> None:
-    """On the tumours, with 40 to 409 rows, validation accuracy climbs to about 0.98 and stays below training's."""
+    """On the tumours, validation accuracy climbs to about 0.98 at 327 rows, and stays below training's."""
     sizes, training, validation = student.learning_curve_scores(*data.tumours(), data.SIZES)
-    assert_close(sizes, [40, 81, 122, 163, 204, 245, 286, 327, 368, 409], part="sizes")
-    assert_close((training, validation), (np.full((10, 10), np.nan),) * 2)
+    assert_close(sizes, [40, 163, 327, 409], part="sizes")
+    assert_close((training, validation), (np.full((4, 10), np.nan),) * 2)
     means = validation.mean(axis=1)
-    assert_close(means.max(), 0.9802, Tolerance(0, 0.005), "the highest mean validation accuracy")
+    assert_close(means[2], 0.9802, Tolerance(0, 0.005), "the mean validation accuracy at 327 rows")
     require(means[0] < means[-1] < training[-1].mean(), "does not have that shape")
 
 

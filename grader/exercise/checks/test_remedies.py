@@ -6,10 +6,10 @@ from grader.exercise import oracle
 
 def assert_treats(student: Student, diagnosis: str, opposite: str) -> None:
     """What is expected stays unsaid, since here it is the whole solution."""
-    right, given_ = oracle.remedies(diagnosis), student.remedies(diagnosis)
-    require(given_ <= right, f"{sorted(given_ - right, key=str)} would not help, or is not spelt as in the table")
-    require(given_ == right, f"the table has {len(right - given_)} more")
-    require(student.remedies(opposite) != given_, f"that is also your answer for {diagnosis}")
+    right, listed = oracle.remedies(diagnosis), student.remedies(diagnosis)
+    require(listed <= right, f"{sorted(listed - right, key=str)} would not help, or is not spelt as in the table")
+    require(listed == right, f"the table has {len(right - listed)} more")
+    require(student.remedies(opposite) != listed, f"that is also your answer for {diagnosis}")
 
 
 @points(1.25)

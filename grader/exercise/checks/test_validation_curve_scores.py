@@ -13,7 +13,7 @@ from grader.exercise.strategies import made_by
 PROBLEMS = made_by(problems.strength_problem, (3, 4))
 
 
-@points(1.75, examples=3)
+@points(1.75, examples=2)
 @given(PROBLEMS)
 def test_each_fold(student: Student, problem: Any) -> None:
     """Each score is the accuracy of a scaler and a model fitted with that C inside one stratified fold."""
@@ -24,10 +24,10 @@ def test_each_fold(student: Student, problem: Any) -> None:
 def test_published_figures(student: Student) -> None:
     """On the tumours, C = 0.001 underfits, C = 100 overfits, and validation accuracy peaks at 0.9781 between."""
     training, validation = student.validation_curve_scores(*data.tumours(), data.CS)
-    assert_close((training, validation), (np.full((6, 10), np.nan),) * 2)
-    means, fits_ = validation.mean(axis=1), training.mean(axis=1)
+    assert_close((training, validation), (np.full((4, 10), np.nan),) * 2)
+    means, fitted = validation.mean(axis=1), training.mean(axis=1)
     assert_close(means.max(), 0.9781, Tolerance(0, 0.005), "the highest mean validation accuracy")
-    require(max(means[0], means[-1]) < means.max() and fits_[0] < fits_[2] < fits_[-1], "does not have that shape")
+    require(max(means[0], means[-1]) < means.max() and fitted[0] < fitted[2] < fitted[-1], "does not have that shape")
 
 
 @points(0.25, supporting=True, examples=1)

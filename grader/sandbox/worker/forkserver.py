@@ -10,6 +10,7 @@ import shutil
 import signal
 import socket
 import sys
+from typing import Any
 
 from .confine import confine
 from .serve import preload, serve
@@ -26,7 +27,10 @@ def main() -> None:
             request = json.loads(data)
             if "preload" in request:
                 gc.disable()
+                had_pyplot = "matplotlib.pyplot" in sys.modules
                 preload(request["preload"])
+                if not had_pyplot and "matplotlib.pyplot" in sys.modules:
+                    _draw_once(sys.modules["matplotlib.pyplot"])
                 # Frozen objects are never scanned, so their pages stay shared with the workers.
                 gc.freeze()
                 gc.enable()
@@ -43,6 +47,13 @@ def main() -> None:
             _end(pid)
             shutil.rmtree(scratch, ignore_errors=True)
         os._exit(0)
+
+
+def _draw_once(pyplot: Any) -> None:
+    """A first figure loads the backend and fills caches, which each worker would otherwise do for itself."""
+    with contextlib.suppress(Exception):
+        pyplot.plot([0, 1])
+        pyplot.close("all")
 
 
 def _fork(control: socket.socket, pipes: list[int]) -> int:

@@ -132,6 +132,8 @@ class _Arguments(dict):
 
 
 def _shaped_like(theirs: Any, right: Any) -> Any:
+    if type(theirs) is np.ndarray is type(right) and theirs.shape == right.shape:
+        return right
     if isinstance(right, tuple):
         same_length = isinstance(theirs, (tuple, list)) and len(theirs) == len(right)
         return tuple(map(_shaped_like, theirs, right)) if same_length else right
