@@ -34,7 +34,7 @@ def test_ties(student: Student, settings: list[float]) -> None:
 @points(0.25, published=True)
 def test_published_figure(student: Student) -> None:
     """With liblinear's mean accuracies on the tumours, C = 0.1 ties with C = 1 and wins."""
-    means = np.array([0.9406, 0.9781, 0.9781, 0.9626])
+    means = np.array([0.9519, 0.9781, 0.9781, 0.9628])
     assert_close(student.best_setting(data.CS, np.column_stack([means, means])), 0.1)
 
 
