@@ -45,7 +45,11 @@ class Attempt:
 
     @property
     def hit_limit(self) -> bool:
-        return any(outcome.failure and outcome.failure.kind == "limit" for _, outcome in self.outcomes)
+        return "limit" in self.kinds
+
+    @property
+    def kinds(self) -> set[Kind]:
+        return {outcome.failure.kind for _, outcome in self.outcomes if outcome.failure}
 
     @property
     def needs_review(self) -> bool:

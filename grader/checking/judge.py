@@ -28,9 +28,12 @@ class Judge:
         result = attempt.result(question, points)
         result.location = binding.function.where if binding.function else ""
         result.notes = list(binding.notes)
-        if binding.doubt and result.status in ("partial", "failed") and not result.mistakes:
+        doubt = binding.doubt
+        if not binding.is_general and attempt.share and attempt.kinds == {"raised"}:
+            doubt = doubt or "it raises only on inputs that it may not be meant for"
+        if doubt and result.status in ("partial", "failed") and not result.mistakes:
             result.status, result.score = "review", None
-            result.notes.append(f"{binding.name} fails checks, but the match is in doubt: {binding.doubt}.")
+            result.notes.append(f"{binding.name} fails checks, but the match is in doubt: {doubt}.")
         if figures and result.status in ("passed", "partial", "failed") and not attempt.hit_limit:
             result.figures = self._figures(question, attempt)
         return result

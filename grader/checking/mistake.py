@@ -36,7 +36,9 @@ class Evidence:
     @cached_property
     def calls(self) -> list[Call]:
         """A mistake must account for every one of these."""
-        return self.probes + [failure.call for failure in self.failures if failure.whole and failure.call]
+        failing = [failure.call for failure in self.failures if failure.whole and failure.call]
+        # An empty result has no shape to speak of, and so tells nothing.
+        return self.probes + [call for call in failing if getattr(call.value, "size", 1)]
 
     @cached_property
     def is_wrong(self) -> bool:

@@ -53,6 +53,9 @@ class Binding:
     doubt: str = ""
     """Why a failure that matches no known mistake may be the fault of the binding, and so needs a review."""
 
+    is_general: bool = True
+    """Whether the function was asked to take any input. If not, and it fails only by raising, that needs a review."""
+
     @property
     def name(self) -> str:
         return self.address.rpartition(":")[2]

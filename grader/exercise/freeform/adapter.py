@@ -15,6 +15,7 @@ from grader.sandbox.worker.wire import Reference, Table
 
 MATRIX_SLOTS = ("X", "X_val", "X_test")
 VECTOR_SLOTS = ("theta", "start", "y", "y_val", "y_test", "x")
+STATISTICS = ("mean", "spread")
 # Where the caller chooses these, they are chosen so that gradient descent converges on the generated problems.
 TUNING = {"step": 0.03, "iterations": 3000}
 _SAME_AS = {"X_test": ("X_val", "X"), "X_val": ("X",), "y_test": ("y_val",)}
@@ -38,6 +39,7 @@ class Passing(NamedTuple):
 
 @dataclass
 class Adapter(Binding):
+    is_general: bool = False
     passings: tuple[Passing, ...] = ()
     pick: Pick = None
     helpers: list["Adapter"] = field(default_factory=list)
@@ -73,6 +75,11 @@ class Adapter(Binding):
             rows, columns = arguments["X"].shape
             known |= {"rows": rows, "columns": columns, "features": columns - 1, "degree": columns - 1}
             known |= {"start": np.zeros(columns), "x": arguments["X"][:, 1]}
+        if slot in STATISTICS:
+            X = self._value(
+                next(each for each in self.passings if each.slot == "X")._replace(container="array"), arguments
+            )
+            known |= {"mean": X.mean(axis=0), "spread": X.std(axis=0)}
         known |= arguments
         value = next(known[name] for name in (slot, *_SAME_AS.get(slot, ())) if name in known)
         if slot in MATRIX_SLOTS:

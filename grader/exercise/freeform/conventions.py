@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
-from grader.exercise.freeform.adapter import MATRIX_SLOTS, VECTOR_SLOTS, Passing
+from grader.exercise.freeform.adapter import MATRIX_SLOTS, STATISTICS, VECTOR_SLOTS, Passing
 from grader.exercise.freeform.vocabulary import SOUGHT, SWITCH, role_named, slots_named
 from grader.sandbox.replies import Argument
 from grader.submission.outline import Function
@@ -100,7 +100,9 @@ class Candidate:
 
     def _with_globals(self, given: Convention, form: Form) -> Convention | None:
         sought = SOUGHT[self.role]
-        for slot in (slot for slot in (*sought.needs, *sought.may_take) if slot not in {*_NEVER_GLOBAL, "function"}):
+        for slot in (
+            slot for slot in (*sought.needs, *sought.may_take) if slot not in {*_NEVER_GLOBAL, *STATISTICS, "function"}
+        ):
             names = [
                 name for name in self.reads if slot in slots_named(name) and all(each.name != name for each in given)
             ]
@@ -133,7 +135,7 @@ def _shapes_seen(slot: str, seen: Argument) -> list[str]:
         return ["with ones" if seen.ones else "without ones"]
     if slot == "x" and len(shape) == 2 and shape[1] == 2 and seen.ones:
         return ["with ones"]
-    if slot in (*VECTOR_SLOTS, "lambdas") and (len(shape) == 1 or 1 in shape):
+    if slot in (*VECTOR_SLOTS, *STATISTICS, "lambdas") and (len(shape) == 1 or 1 in shape):
         return ["flat" if len(shape) == 1 else "column" if shape[1] == 1 else "row"]
     return []
 

@@ -64,6 +64,8 @@ class Matcher:
         return named == self.role or does_both
 
     def _counts(self, match: Match) -> bool:
+        if match.fit == Fit.RAISES and (match.adapter.takes("mean") or match.adapter.takes("spread")):
+            return False
         if match.fit == Fit.RIGHT or self._is_named(match):
             return True
         return role_named(match.adapter.name) is None and match.fit >= Fit.FORM
@@ -136,6 +138,7 @@ class Matcher:
             is_own_fault = "timed out" in match.error or (
                 "NameError" in match.error and not self.sandbox.why_undefined("*")
             )
+            is_own_fault = is_own_fault or (not self.sandbox.setting.bridge_legacy and "AttributeError" in match.error)
             return "" if is_own_fault else "no way was found to call it"
         if not self._is_named(match):
             return "its name does not say that it is meant to play this role"

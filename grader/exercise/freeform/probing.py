@@ -140,8 +140,16 @@ class Prober:
         except Failure:
             is_square = role.name == "gradient" and sorted(shape_of(answer)) == sorted(arguments["X"].shape)
             return Match(adapter, Fit.MISTAKE, "broadcast") if is_square else None
-        if any(is_close(value, right(**arguments), role.tolerance) for right in answers):
+        is_right = any(is_close(value, right(**arguments), role.tolerance) for right in answers)
+        if adapter.takes("mean") or adapter.takes("spread"):
+            # Given our statistics, it can show that it writes to its argument, but not that the author's are right.
+            return Match(adapter, Fit.RIGHT) if is_right and call.reply.changed else None
+        if is_right:
             return Match(adapter, Fit.RIGHT)
+        if "degree" in arguments and value.shape[1] == arguments["degree"] + 2 and _keeps_its_input(adapter):
+            return Match(
+                adapter, Fit.FORM, conflict="adds as many powers as it is told, which may be meant or be one too many"
+            )
         if role.form == "vector" and len(value) != arguments["X"].shape[1]:
             return None
         if "lambdas" in arguments and len(value[0]) != len(arguments["lambdas"]):
@@ -163,6 +171,10 @@ def _answers(adapter: Adapter, result: Any) -> Iterator[Adapter]:
     for pick in picks:
         array = numbers_in(picked(result, pick))
         yield replace(adapter, pick=pick, gives_ones=array is not None and array.ndim == 2 and starts_with_ones(array))
+
+
+def _keeps_its_input(adapter: Adapter) -> bool:
+    return any(passing.shape == "with ones" for passing in adapter.passings)
 
 
 def _in_order(first: int, second: int, names: Sequence[str]) -> tuple[int, int]:

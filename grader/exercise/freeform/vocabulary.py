@@ -41,7 +41,10 @@ SOUGHT = {
         _TRAINING,
     ),
     "normalize": Sought(
-        "norm|scal|standard|zscore|归一|标准", r"std\(|var\(|Scaler", ("X",), ("degree", "X_val", "X_test")
+        "norm|scal|standard|zscore|归一|标准",
+        r"std|var\(|Scaler",
+        ("X",),
+        ("degree", "X_val", "X_test", "mean", "spread"),
     ),
     "poly_features": Sought(
         "poly|ploy|power|mapfeat|多项式", r"(?i:poly)|vander|cumprod|(\*\* |power\(.*, )\(?[a-z]", ("x", "degree")
@@ -75,6 +78,8 @@ SLOT_NAMES = {
     "rows": r"samples|examples|^(m|n|size)$",
     "columns": r"^(n|n(um)?(feat|col|param)\w*)$",
     "features": r"^(n|n(um)?feat\w*)$",
+    "mean": r"mean|^mu|avg",
+    "spread": r"std|sigma|^sd",
     "step": r"rate|step(size)?$|^(alpha|lr|eta|a)$",
     "iterations": r"^(?!max).*(iter|epoch|steps|times)",
     "function": r"func|cost|grad|^(f|fn|fun|j)$",
