@@ -2,6 +2,8 @@
 
 import pytest
 
+from grader.checking.searching import examples_of
+from grader.exercise.checks import test_cost
 from grader.exercise.mistakes.table import MISTAKES
 from grader.exercise.roles import ROLES
 from grader.report import text
@@ -96,9 +98,11 @@ def test_a_caller_does_not_hide_behind_the_exact_solver(desk):
     assert statuses(desk.grade(column_y, only="train,holdout_error")) == {"train": "passed", "holdout_error": "failed"}
 
 
-def test_the_seed_changes_the_inputs(desk):
-    only_wide = COST.replace("theta[1:]", "theta[1:5]")
-    assert len({message(desk.grade(IMPORT + only_wide, seed=seed)) for seed in range(3)}) > 1
+def test_answers_to_one_seed_do_not_cover_another():
+    def asked(seed):
+        return {repr(example) for example in examples_of(test_cost.test_with_penalty, seed, ("student",))}
+
+    assert len(asked(1) - asked(2)) >= 6
 
 
 def test_each_question_has_points_and_a_function_in_the_template():

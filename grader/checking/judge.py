@@ -29,7 +29,7 @@ class Judge:
         result.location = binding.function.where if binding.function else ""
         result.notes = list(binding.notes)
         doubt = binding.doubt
-        if not binding.is_general and attempt.share and attempt.kinds == {"raised"}:
+        if not binding.is_general and attempt.kinds == {"raised"}:
             doubt = doubt or "it raises only on inputs that it may not be meant for"
         if doubt and result.status in ("partial", "failed") and not result.mistakes:
             result.status, result.score = "review", None

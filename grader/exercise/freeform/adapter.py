@@ -39,7 +39,6 @@ class Passing(NamedTuple):
 
 @dataclass
 class Adapter(Binding):
-    is_general: bool = False
     passings: tuple[Passing, ...] = ()
     pick: Pick = None
     helpers: list["Adapter"] = field(default_factory=list)
@@ -90,7 +89,7 @@ class Adapter(Binding):
             value = oracle.poly_features(value, 1) if with_ones else value.reshape(_SHAPES[passing.shape])
         else:
             return value
-        return {"matrix": np.asmatrix, "table": Table}.get(passing.container, np.asarray)(value)  # type: ignore[operator]
+        return {"matrix": lambda array: array.view(np.matrix), "table": Table}.get(passing.container, np.asarray)(value)  # type: ignore[operator]
 
     def extract(self, result: Any, call: Call) -> Any:
         value = picked([line.y for line in lines_of(call)] if self.draws else result, self.pick, self.in_columns)

@@ -66,6 +66,8 @@ class Matcher:
     def _counts(self, match: Match) -> bool:
         if match.fit == Fit.RAISES and (match.adapter.takes("mean") or match.adapter.takes("spread")):
             return False
+        if match.fit < Fit.MISTAKE and _goes_against_its_names(match):
+            return False
         if match.fit == Fit.RIGHT or self._is_named(match):
             return True
         return role_named(match.adapter.name) is None and match.fit >= Fit.FORM
@@ -81,9 +83,9 @@ class Matcher:
             unclear or plain or real, key=lambda match: (match.adapter.takes("lam"), match.fit), default=None
         )
         if chosen:
-            chosen.adapter.doubt = self._doubt(chosen)
+            chosen.adapter.doubt, chosen.adapter.is_general = self._doubt(chosen), chosen.fit < Fit.RIGHT
             chosen.adapter.helpers = [
-                match.adapter for match in plain if match.fit >= Fit.FORM and self._serves(match, [chosen])
+                match.adapter for match in plain if self._is_surely_wrong(match) and self._serves(match, [chosen])
             ]
             names = chosen.adapter.function.returned_names if chosen.adapter.function else ()
             if chosen.mistake == "curves-swapped" and not any(map(says_training, names)):
@@ -128,12 +130,6 @@ class Matcher:
             return "its curves are read from a figure"
         if match.fit >= Fit.MISTAKE:
             return ""
-        if any(
-            each.slot not in (slots_named(each.name) or [each.slot])
-            for each in adapter.passings
-            if each.slot != "constant"
-        ):
-            return "it could not be called as its parameters' names suggest"
         if match.fit == Fit.RAISES:
             is_own_fault = "timed out" in match.error or (
                 "NameError" in match.error and not self.sandbox.why_undefined("*")
@@ -153,6 +149,11 @@ class Matcher:
     @property
     def _function_names(self) -> set[str]:
         return {function.name for function in self.program.functions}
+
+
+def _goes_against_its_names(match: Match) -> bool:
+    slotted = (each for each in match.adapter.passings if each.slot != "constant")
+    return any(each.slot not in (slots_named(each.name) or [each.slot]) for each in slotted)
 
 
 def _definition(program: Program, function: Function) -> ast.FunctionDef | None:

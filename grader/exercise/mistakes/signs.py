@@ -106,6 +106,9 @@ def draws_like(*variants: dict[str, Any], change: Callable[[Any], Any] = lambda 
         if not _has_every_size(evidence) or _draws_are_possible(evidence.probes):
             return False
         calls = [replace(call, value=change(call.value)) for call in evidence.probes]
+        # A training error of 0 fits some draw under any variant, so zeros alone are no sign.
+        if not any(len(call.value[0]) and call.value[0][-1] > 0.01 for call in calls):
+            return False
         return any(_draws_are_possible(calls, **variant) for variant in variants or [{}])
 
     return sign

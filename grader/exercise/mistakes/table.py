@@ -101,6 +101,10 @@ MISTAKES = [
         "penalty-not-squared",
         "Your penalty adds up the weights themselves. When should each be squared: before the sum, or after it?",
         cost=like(m.cost(size=np.sum), m.cost(size=lambda w: w.sum() ** 2), m.cost(size=lambda w: np.abs(w).sum())),
+    ),
+    Mistake(
+        "penalty-not-squared",
+        "Your penalty term is the same for every weight. What is the derivative of one weight's square?",
         gradient=like(m.gradient(size=np.sum), m.gradient(size=np.ones_like)),
     ),
     Mistake(
@@ -139,7 +143,9 @@ MISTAKES = [
         "broadcast",
         "Your results match every prediction being compared with every y. A column minus a flat array is silently an "
         "m by m matrix: print the shape of your residuals.",
-        cost=like(m.cost(residuals=_crossed)),
+        cost=like(
+            m.cost(residuals=_crossed), m.cost(lambda rows, n: rows**2, lambda rows, n: rows, residuals=_crossed)
+        ),
         gradient=lambda evidence: (
             signs.square_result(evidence)
             or like(
