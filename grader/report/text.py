@@ -17,7 +17,10 @@ def render(result: Result) -> str:
         notes.append(f"{len(result.notes) - _NOTES_SHOWN} more notes are in the --html report.")
     opening = "\n".join(filter(None, [heading, result.problem, *notes]))
     told = [] if result.problem else [question for question in result.questions if _has_news(question)]
-    return inert("\n\n".join([opening, *map(feedback, told), table(result)])) + "\n"
+    # Feedback of one line, such as a note of a stand-in, needs no space around it.
+    blocks = [f"\n{block}\n" if "\n" in block else block for block in map(feedback, told)]
+    body = "\n".join(blocks).replace("\n\n\n", "\n\n").strip("\n")
+    return inert("\n\n".join(filter(None, [opening, body, table(result)]))) + "\n"
 
 
 def feedback(question: QuestionResult) -> str:

@@ -89,7 +89,7 @@ class Adapter(Binding):
             value = oracle.poly_features(value, 1) if with_ones else value.reshape(_SHAPES[passing.shape])
         else:
             return value
-        return {"matrix": lambda array: array.view(np.matrix), "table": Table}.get(passing.container, np.asarray)(value)  # type: ignore[operator]
+        return {"matrix": lambda array: array.view(np.matrix), "table": Table}.get(passing.container, np.asarray)(value)
 
     def extract(self, result: Any, call: Call) -> Any:
         value = picked([line.y for line in lines_of(call)] if self.draws else result, self.pick, self.in_columns)

@@ -66,7 +66,8 @@ class Matcher:
     def _counts(self, match: Match) -> bool:
         if match.fit == Fit.RAISES and (match.adapter.takes("mean") or match.adapter.takes("spread")):
             return False
-        if match.fit < Fit.MISTAKE and _goes_against_its_names(match):
+        # Almost any function gives some square array when its arguments are mixed up.
+        if (match.fit < Fit.MISTAKE or match.mistake == "broadcast") and _goes_against_its_names(match):
             return False
         if match.fit == Fit.RIGHT or self._is_named(match):
             return True
