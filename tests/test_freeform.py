@@ -185,5 +185,12 @@ def test_a_scaler_that_is_given_its_statistics_may_not_work_in_place(grade):
     assert statuses(grade(copying, "normalize")) == {"normalize": "review"}
 
 
+def test_a_lacking_package_sends_only_its_own_function_to_review(grade):
+    code = REAL + "def gradientReg(theta, X, y, l):\n    import no_such_package\n    return theta\n"
+    result = grade(code, "cost,gradient")
+    assert statuses(result) == {"cost": "passed", "gradient": "review"}
+    assert "no_such_package" in text.render(result)
+
+
 def test_the_rubric_can_force_template_work(grade):
     assert statuses(grade(REAL, rubric='mode = "template"')) == {"cost": "missing"}

@@ -31,6 +31,10 @@ class Role:
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.answers[0]).parameters) if self.answers else []
 
+    def suits(self, function: Function) -> bool:
+        """Whether it can be called as the contract says. One that lists no parameters may take *args."""
+        return not function.parameters or function.required <= len(self.parameters) <= len(function.parameters)
+
     @cached_property
     def required(self) -> int:
         return len(self.parameters) - len(getattr(self.answers[0], "__defaults__", None) or ()) if self.answers else 0

@@ -10,7 +10,6 @@ from grader.exercise.mistakes.table import MISTAKES
 from grader.exercise.roles import ROLES
 from grader.exercise.standins import stand_ins_for
 from grader.sandbox.sandbox import Sandbox, Setting
-from grader.submission.outline import Function
 from grader.submission.program import Module, Program
 
 ENOUGH_OF_OUR_NAMES = 7
@@ -23,7 +22,7 @@ def is_template_work(program: Program, questions: Collection[str]) -> bool:
     """It has many of our names and signatures, or it is a few of our functions and nothing else."""
     named = {name for module in program.modules for name in module.names if name in ROLES}
     named |= {name for name in ROLES if program.syntax_error_in(name)}
-    misfits = {each.name for each in program.functions if each.name in ROLES and not _fits(each, ROLES[each.name])}
+    misfits = {each.name for each in program.functions if each.name in ROLES and not ROLES[each.name].suits(each)}
     if len(named - misfits) >= ENOUGH_OF_OUR_NAMES:
         return True
     added = set(questions) - set(ROLES)
@@ -33,10 +32,6 @@ def is_template_work(program: Program, questions: Collection[str]) -> bool:
         "matplotlib" in name for each in program.modules for name in each.imports
     )
     return bool(named) and len(ours) == len(public) and not is_script
-
-
-def _fits(function: Function, role: Role) -> bool:
-    return not function.parameters or function.required <= len(role.parameters) <= len(function.parameters)
 
 
 def template_cast(setting: Setting) -> Cast:

@@ -18,7 +18,9 @@ _MAX_ASSIGNMENTS = 120
 # A function that relies on a global row count is wrong for other rows, so no count is set for it.
 _NEVER_GLOBAL = {"rows", "columns", "features", "step", "iterations"}
 _SCALAR_SLOTS = {"lam", "degree", *_NEVER_GLOBAL}
-_VALIDATION_ROWS = 21
+_GUESSED = ("lam", "lambdas", "start", "function")
+"""The optional slots that are tried for a parameter whose name tells nothing."""
+_ROW_COUNTS = (12, 21)
 _SHAPES = {
     "theta": ("flat", "column", "row"),
     "y": ("flat", "column"),
@@ -61,23 +63,17 @@ class Candidate:
         return []
 
     def _options(self, at: int, form: Form, trust_names: bool) -> list[Passing | None]:
+        """What one parameter might be given. None leaves it to its default."""
         name, sought = self.function.parameters[at], SOUGHT[self.role]
-        seen = form.get(name)
-        slots = [*sought.needs, *sought.may_take]
-        named = [slot for slot in slots if slot in slots_named(name)]
-        is_optional = at >= self.function.required
-        if not (named and trust_names):
-            is_other = trust_names and (slots_named(name) or (is_optional and not seen and at >= len(sought.needs) + 1))
-            slots = (
-                []
-                if is_other
-                else [slot for slot in slots if slot in (*sought.needs, "lam", "lambdas", "start", "function")]
-            )
-        options: list[Passing | None] = [
-            passing
-            for slot in (named if named and trust_names else slots)
-            for passing in self._fitting(name, slot, seen)
-        ]
+        seen, is_optional = form.get(name), at >= self.function.required
+        wanted = [*sought.needs, *sought.may_take]
+        named = [slot for slot in wanted if slot in slots_named(name)]
+        is_spare = is_optional and not seen and at > len(sought.needs)
+        if trust_names and (slots_named(name) or is_spare):
+            slots = named
+        else:
+            slots = [slot for slot in wanted if slot in (*sought.needs, *_GUESSED)]
+        options: list[Passing | None] = [passing for slot in slots for passing in self._fitting(name, slot, seen)]
         is_settled = bool(options and named and trust_names)
         if is_optional and not (is_settled and {*named} & {"lam", *sought.needs}):
             options.append(None)
@@ -100,14 +96,12 @@ class Candidate:
 
     def _with_globals(self, given: Convention, form: Form) -> Convention | None:
         sought = SOUGHT[self.role]
-        for slot in (
-            slot for slot in (*sought.needs, *sought.may_take) if slot not in {*_NEVER_GLOBAL, *STATISTICS, "function"}
-        ):
-            names = [
-                name for name in self.reads if slot in slots_named(name) and all(each.name != name for each in given)
-            ]
-            if all(passing.slot != slot for passing in given):
-                given += tuple(each for name in names for each in self._fitting(name, slot, form.get(name), True)[:1])
+        unfilled = {*sought.needs, *sought.may_take} - {passing.slot for passing in given}
+        unfilled -= {*_NEVER_GLOBAL, *STATISTICS, "function"}
+        for slot in filter(unfilled.__contains__, (*sought.needs, *sought.may_take)):
+            for name in self.reads:
+                if slot in slots_named(name) and all(passing.name != name for passing in given):
+                    given += tuple(self._fitting(name, slot, form.get(name), is_global=True)[:1])
         slots = {passing.slot for passing in given}
         if self.role == "normalize" and "degree" in slots:
             given = tuple(_as_unexpanded(passing, form) for passing in given)
@@ -118,9 +112,8 @@ def _as_unexpanded(passing: Passing, form: Form) -> Passing:
     """A normaliser that takes a degree is given x, not its powers."""
     if passing.slot != "X":
         return passing
-    return passing._replace(
-        slot="x", shape=next(iter(_shapes_seen("x", form[passing.name])), "column") if passing.name in form else "flat"
-    )
+    shapes = _shapes_seen("x", form[passing.name]) if passing.name in form else ["flat"]
+    return passing._replace(slot="x", shape=shapes[0] if shapes else "column")
 
 
 def _shapes_seen(slot: str, seen: Argument) -> list[str]:
@@ -130,7 +123,7 @@ def _shapes_seen(slot: str, seen: Argument) -> list[str]:
     if slot in _SCALAR_SLOTS or not 1 <= len(shape) <= 2:
         return []
     if slot in MATRIX_SLOTS and len(shape) == 2:
-        if shape[1] in (12, _VALIDATION_ROWS) and shape[0] not in (12, _VALIDATION_ROWS):
+        if shape[1] in _ROW_COUNTS and shape[0] not in _ROW_COUNTS:
             return ["transposed, with ones", "transposed, without ones"]
         return ["with ones" if seen.ones else "without ones"]
     if slot == "x" and len(shape) == 2 and shape[1] == 2 and seen.ones:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from grader.checking.compare import is_close
-from grader.checking.failure import Call, Failure, Final
+from grader.checking.failure import Call, Failure, Final, Review
 from grader.checking.forms import conform, numbers_in, shape_of
 from grader.checking.mistake import Evidence, recognise
 from grader.checking.student import StudentFunction
@@ -80,6 +80,8 @@ class Prober:
                 matches += self._try(convention)
             except Final as final:  # it hung, or ended its process
                 return [*matches, Match(self._adapter(convention), Fit.RAISES, error=final.failure.text)]
+            except Review:  # if this is the function, the checks will meet the same obstacle and report it
+                return [*matches, Match(self._adapter(convention), Fit.RAISES)]
             if stop_when_right and any(match.fit == Fit.RIGHT for match in matches):
                 return matches
         right = {match.adapter.passings for match in matches if match.fit == Fit.RIGHT}
