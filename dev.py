@@ -23,6 +23,8 @@ USED_MODULES = [
 def run(*command: "str | Path") -> None:
     # Without bytecode, each of the many short processes would compile NumPy and SciPy again.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    # The matrices are tiny, and BLAS threads that wait for work only slow the other tests down.
+    environment.setdefault("OPENBLAS_NUM_THREADS", "1")
     if status := subprocess.call(command, cwd=ROOT, env=environment):
         sys.exit(status)
 

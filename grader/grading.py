@@ -34,9 +34,8 @@ def grade(path: Path, job: Job) -> Result:
     try:
         program = load(path, job.rubric.limits.file_mb)
     except Unreadable as unreadable:
-        return _with_fingerprint(
-            ungraded(path.resolve().name, str(unreadable), job), _unreadable_fingerprint(unreadable)
-        )
+        result = ungraded(path.resolve().name, str(unreadable), job)
+        return _with_fingerprint(result, fingerprint({str(unreadable): b""}))
     except Exception as error:
         return ungraded(path.resolve().name, _our_fault(error), job, "review")
     try:
@@ -85,19 +84,8 @@ def ungraded(name: str, problem: str, job: Job, status: Literal["missing", "revi
     )
 
 
-def submission_fingerprint(path: Path, job: Job) -> str:
-    try:
-        return fingerprint(load(path, job.rubric.limits.file_mb).files)
-    except Unreadable as unreadable:
-        return _unreadable_fingerprint(unreadable)
-
-
 def _our_fault(error: Exception) -> str:
     return encodable(f"The grader itself failed, with {type(error).__name__}: {error}")
-
-
-def _unreadable_fingerprint(unreadable: Unreadable) -> str:
-    return fingerprint({str(unreadable): b""})
 
 
 def _with_fingerprint(result: Result, submission: str) -> Result:

@@ -78,10 +78,6 @@ class Result:
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
 
-    @staticmethod
-    def from_json(data: bytes) -> "Result":
-        return msgspec.json.decode(data, type=Result)
-
 
 def status_of(score: float, max_score: float) -> Status:
     if score >= max_score:

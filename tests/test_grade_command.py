@@ -4,6 +4,7 @@ import sys
 import venv
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 
@@ -42,7 +43,7 @@ def test_the_table_and_the_json(command):
     assert all(check.keys() >= {"id", "title", "status", "score", "max_score", "message"} for check in cost["checks"])
     assert sum(check["score"] for check in cost["checks"]) == pytest.approx(result["score"], abs=0.01)
     assert result["fingerprints"].keys() >= {"submission", "rubric", "seed", "libraries"}
-    assert json.loads(Result.from_json(data).to_json()) == result
+    assert json.loads(msgspec.json.decode(data, type=Result).to_json()) == result
 
 
 @pytest.mark.parametrize(

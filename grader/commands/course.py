@@ -8,9 +8,10 @@ from typing import Annotated
 
 import typer
 
-from grader.commands.options import ConfinementOption, OnlyOption, PythonOption, RubricOption, SeedOption, job_from
+from grader.commands.options import ConfinementOption, OnlyOption, PythonOption, RubricOption, SeedOption
 from grader.errors import UsageError
 from grader.files import write_output
+from grader.job import job_from
 from grader.report import text
 
 DIFFERS, INTERRUPTED = 1, 130

@@ -5,8 +5,6 @@ from typing import Annotated
 
 import typer
 
-from grader.job import job_from as job_from
-
 RubricOption = Annotated[
     Path | None, typer.Option("--rubric", metavar="FILE", help="A TOML rubric, or a ready one: part1, classic.")
 ]

@@ -1,6 +1,7 @@
 import contextlib
 import csv
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -51,6 +52,8 @@ class Course:
 
     def spawn(self, *arguments, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "cwd": self.folder, **options}
+        if os.name == "posix":  # a suite that runs in the background would hand down its deafness to Ctrl-C
+            options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         command = [sys.executable, "-m", *map(str, arguments)]
         self.started.append(
             psutil.Popen(command, env=self.environment, encoding="utf-8", start_new_session=True, **options)

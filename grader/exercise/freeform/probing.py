@@ -28,7 +28,6 @@ _MAX_DIAGNOSES = 16
 
 
 class Fit(IntEnum):
-    NONE = 0
     RAISES = 1
     FORM = 2
     """The result has the role's form, and wrong values that match no known mistake."""
