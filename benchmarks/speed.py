@@ -117,9 +117,7 @@ class Bench:
     def scale(self) -> None:
         for size in (100, 1000):
             seconds, peak = self.our_class(size, 2, "--only", "cost").with_peak_memory()
-            print(
-                f"{size} submissions on two cores, cost alone: {seconds / size:.3f} s each, {peak:.0f} MB (target: within 15%)"
-            )
+            print(f"{size} on two cores, cost alone: {seconds / size:.3f} s each, {peak:.0f} MB (target: within 15%)")
 
     def _student_folder(self, rubric: str) -> Path:
         folder = self.folder()

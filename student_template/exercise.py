@@ -418,7 +418,7 @@ def show_degree8_learning_curves():
 # One seed must give one result: make one generator with `np.random.default_rng(seed)` and take every draw from it.
 #
 # At degree 8 and lambda 0.01, expect high variance at 12 rows: typically a training error of 0.1 to 0.2 and a
-# validation error of 12 to 36, though your draws may land outside that. The 600 fits take a few seconds.
+# validation error of 12 to 36, though your draws may land outside that. The 600 fits can take a minute.
 
 
 def random_learning_curve_errors(X, y, X_val, y_val, lam, repeats=50, seed=None):

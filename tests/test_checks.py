@@ -98,6 +98,13 @@ def test_a_caller_does_not_hide_behind_the_exact_solver(desk):
     assert statuses(desk.grade(column_y, only="train,holdout_error")) == {"train": "passed", "holdout_error": "failed"}
 
 
+def test_the_exact_solver_does_not_hide_unscaled_powers(desk):
+    rough = BASE.replace("normalize(X_poly)", "X_poly").replace(
+        "normalize(poly_features(x_val, d), X_poly)", "poly_features(x_val, d)"
+    )
+    assert statuses(desk.grade(rough, only="degree_curve_errors")) == {"degree_curve_errors": "partial"}
+
+
 def test_answers_to_one_seed_do_not_cover_another():
     def asked(seed):
         return {repr(example) for example in examples_of(test_cost.test_with_penalty, seed, ("student",))}

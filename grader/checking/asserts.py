@@ -65,6 +65,8 @@ def assert_integers_give_floats(function: StudentFunction, *args: Any, **kwargs:
     except Failure as failure:
         raise Failure("integer", failure.text, failure.call) from None
     if not _same(call.value, from_floats, function.role):
+        if not _same(function.call(arguments, run=1).value, from_floats, function.role):
+            return  # it differs from call to call, which is another check's finding
         text = f"returned {shown(call.value)},\nbut {shown(from_floats)} for the same numbers as floats"
         raise Failure("integer", text, call)
     parts = call.value if isinstance(call.value, tuple) else [call.value]

@@ -63,17 +63,22 @@ def difference(actual: Any, expected: Any, tolerance: Tolerance, part: str = "")
     low, high = _bounds(expected, tolerance)
     if array.shape != low.shape:
         return "shape", f"returned {part or 'an array'} of shape {array.shape}, expected shape {low.shape}"
-    middle = (expected.low + expected.high) / 2 if isinstance(expected, Between) else np.asarray(expected, float)
+    if isinstance(expected, Between):
+        first = tuple(np.argwhere(_outside(array, low, high))[0].tolist())
+        allowed = " to ".join(dict.fromkeys(shown(bound[first]) for bound in (expected.low, expected.high)))
+        where = f"first difference at {list(first)}: {shown(array[first])}, expected {allowed}"
+        return "value", f"returned {label}{shown(array)}\n{where}"
+    expected = np.asarray(expected, float)
     if array.ndim == 0:
-        return "value", f"returned {label}{shown(array)}, expected {shown(middle)}"
+        return "value", f"returned {label}{shown(array)}, expected {shown(expected)}"
     first = tuple(np.argwhere(_outside(array, low, high))[0].tolist())
-    where = f"first difference at {list(first)}: {shown(array[first])}, expected {shown(middle[first])}"
-    return "value", f"returned {label}{shown(array)}\nexpected {label}{shown(middle).replace('nan', 'any')}\n{where}"
+    where = f"first difference at {list(first)}: {shown(array[first])}, expected {shown(expected[first])}"
+    return "value", f"returned {label}{shown(array)}\nexpected {label}{shown(expected).replace('nan', 'any')}\n{where}"
 
 
 def _bounds(expected: Any, tolerance: Tolerance) -> tuple[np.ndarray, np.ndarray]:
     if isinstance(expected, Between):
-        return expected.low - 1e-6, expected.high + 1e-6
+        return expected.low - tolerance.absolute, expected.high + tolerance.absolute
     values = np.asarray(expected, float)
     values = np.where(np.isfinite(values), values, np.nan)
     sizes = np.abs(values)

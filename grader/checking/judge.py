@@ -12,6 +12,9 @@ from grader.checking.suite import Suite
 from grader.result import CheckResult, Figure, QuestionResult, status_of
 from grader.sandbox.sandbox import Sandbox
 
+_HEADROOM = 10
+"""Numbers this many times larger than a solver was tested on may defeat it, and that must not be hidden."""
+
 
 class Judge:
     def __init__(self, exercise: Exercise, cast: Cast, suite: Suite, use_stand_ins: bool) -> None:
@@ -79,8 +82,12 @@ class Judge:
         return best
 
     def _shortcuts_for(self, solver: Binding) -> list[dict[str, Any]]:
-        tested = calls_of(self._attempts[solver.role.name].student)[0].sent
-        arrays = {key: [type(value).__name__, value.ndim] for key, value in tested.items() if hasattr(value, "ndim")}
+        tested = [call.sent for call in calls_of(self._attempts[solver.role.name].student)]
+        arrays = {
+            key: [type(value).__name__, value.ndim, _HEADROOM * max(float(abs(sent[key]).max()) for sent in tested)]
+            for key, value in tested[0].items()
+            if hasattr(value, "ndim")
+        }
         stand_ins = placed(self._exercise.stand_ins(solver), solver, self._cast.sandbox.setting.program)
         return [each | {"only_for": arrays} for each in stand_ins]
 

@@ -69,7 +69,11 @@ def untidy_point(rng: Generator, rows: int, columns: int, lam: float) -> Point:
 
 
 def fit(rng: Generator, rows: int, columns: int, lam: float) -> Fit:
-    X = _first(lambda: design(rng, rows, columns), lambda X: _is_well_posed(X, lam))
+    def suits(X: Array) -> bool:
+        """A constant feature doubles for the intercept, and stalls solvers that move along one axis at a time."""
+        return _is_well_posed(X, lam) and (rows == 1 or bool(np.ptp(X[:, 1:], axis=0).all()))
+
+    X = _first(lambda: design(rng, rows, columns), suits)
     return Fit(X, _targets(rng, X), lam)
 
 

@@ -15,6 +15,8 @@ from grader.exercise.classifier import both_solvers
 FINITE_DIFFERENCES = Tolerance(1e-4, 1e-5)
 SOLVER = Tolerance(1e-2, 2e-3)
 """Room for any solver that has converged on a well-conditioned problem."""
+_ROUNDED = Tolerance(0, 6e-3)
+"""Accuracies may be rounded, since those of the generated problems lie 0.04 or more apart."""
 
 _CURVES = {"train_errors": "vector", "val_errors": "vector"}
 _SCORES = {"train_scores": "matrix", "val_scores": "matrix"}
@@ -49,7 +51,7 @@ _role([oracle.gradient], "vector", _points, ("cost",), FINITE_DIFFERENCES)
 _role(
     [oracle.train],
     "vector",
-    lambda rng: [problems.fit(rng, *size) for size in [(5, 3, 3), (7, 4, 10), (6, 2, 5)]],
+    lambda rng: [problems.fit(rng, *size) for size in [(5, 3, 3), (7, 4, 10), (2, 4, 5)]],
     ("cost", "gradient"),
     SOLVER,
 )
@@ -73,7 +75,7 @@ _role(
 )
 _role(
     [oracle.lambda_curve_errors],
-    _CURVES,
+    {"train_figures": "vector", "val_figures": "vector"},
     lambda rng: [problems.sweep(rng, 2, 3, 5), problems.sweep(rng, 3, 2, 4), (*problems.sweep(rng, 1, 3, 5), False)],
     (*_FITTING, "holdout_error"),
 )
@@ -113,11 +115,13 @@ _role(
     [solver.learning_curve_scores for solver in both_solvers()],
     {"sizes": "vector", **_SCORES},
     lambda rng: [problems.size_problem(rng, 3)],
+    tolerance=_ROUNDED,
 )
 _role(
     [solver.validation_curve_scores for solver in both_solvers()],
     _SCORES,
     lambda rng: [problems.strength_problem(rng, 3)],
+    tolerance=_ROUNDED,
 )
 _role(
     [oracle.best_setting],

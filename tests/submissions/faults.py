@@ -278,6 +278,7 @@ add(
         'return minimize(cost, np.zeros(X.shape[1]), (X, y, lam), method="CG", options={"maxiter": 1}).x',
     ),
 )
+add("floor-on-lambda", None, "lam * L", "max(lam, 0.01) * L")
 add("solve", "singular-system", _SOLVE, "np.linalg.solve(X.T @ X + lam * L, X.T @ y)")
 add("inverse", "singular-system", _SOLVE, "np.linalg.inv(X.T @ X + lam * L) @ X.T @ y")
 add("published-figures", "hard-coded", *_body("train", "return np.array([13.0879, 0.36778])"))
@@ -301,6 +302,7 @@ add("sliced-one-further", "sizes-shifted", "[:i]", "[:i + 1]")
 add("stops-early", "sizes-shifted", "range(1, m + 1)", "range(1, m)")
 add("swapped", "curves-swapped", *_SWAP_LISTS)
 add("integer-array", "integer-truncation", "_errors)", "_errors, dtype=y.dtype)")
+add("as-many-as-validation", None, "m = len(y)", "m = min(len(y), len(y_val))")
 add("last-rows", None, "[:i]", "[-i:]")
 
 add = _faults_of("random_learning_curve_errors")
@@ -348,6 +350,7 @@ add("lowest-training", "selected-on-training", "argmin(val_errors)", "argmin(tra
 add("flag-not-passed", "penalty-in-error", "lambdas, penalized)", "lambdas)")
 add("published-figures", "hard-coded", *_body("best_lambda", "return 0.3"))
 add("index", None, "lambdas[np.argmin(val_errors)]", "np.argmin(val_errors)")
+add("sentinel", None, "np.argmin(val_errors)", "np.argmin(np.minimum(val_errors, 100))")
 add("last-tie", None, "np.argmin(val_errors)", "-1 - np.argmin(np.ravel(val_errors)[::-1])")
 
 add = _faults_of("holdout_error")
@@ -397,4 +400,10 @@ add("not-stratified", None, "cv=cv", "cv=KFold(cv)")
 
 add = _faults_of("best_setting")
 add("published-figures", "hard-coded", *_body("best_setting", "return 327 if len(settings) == 10 else 0.1"))
+add(
+    "smallest-tie",
+    None,
+    "settings[np.flatnonzero(means >= means.max() - 1e-9)[0]]",
+    "min(np.array(settings)[means >= means.max() - 1e-9])",
+)
 add("no-tolerance", None, " - 1e-9", "")

@@ -11,25 +11,25 @@ from grader.exercise.problems import Sweep
 from grader.exercise.strategies import made_by
 
 
-def assert_picks_well(student: Student, sweep: Sweep, **options: bool) -> None:
-    """The lambdas are also tried in other places and with other values, so that no fixed one passes."""
+def assert_picks_well(student: Student, sweep: Sweep, scale: float, **options: bool) -> None:
+    """The sweep is also tried with other lambdas, in other places, at another scale, so that nothing fixed passes."""
     assert_right(student.best_lambda, *sweep, **options)
     nudged = [lam + 0.01 for lam in np.roll(sweep.lambdas, 1).tolist()]
-    assert_right(student.best_lambda, *sweep._replace(lambdas=nudged), **options)
+    assert_right(student.best_lambda, sweep.X, sweep.y * scale, sweep.X_val, sweep.y_val * scale, nudged, **options)
 
 
 @points(1.25, examples=3)
 @given(made_by(problems.contest, True))
 def test_lowest_figure(student: Student, sweep: Sweep) -> None:
     """It returns the lambda with the lowest regularised validation cost."""
-    assert_picks_well(student, sweep)
+    assert_picks_well(student, sweep, scale=20)
 
 
 @points(1, examples=3)
 @given(made_by(problems.contest, False))
 def test_lowest_error(student: Student, sweep: Sweep) -> None:
     """With penalized=False, it returns the lambda with the lowest validation error."""
-    assert_picks_well(student, sweep, penalized=False)
+    assert_picks_well(student, sweep, scale=1 / 8, penalized=False)
 
 
 @points(0.75, published=True)

@@ -2,7 +2,6 @@ from typing import Any
 
 import numpy as np
 from hypothesis import given
-from hypothesis import strategies as st
 
 from grader.checking.asserts import assert_copy_safe, assert_right
 from grader.checking.compare import assert_close
@@ -23,12 +22,12 @@ def test_highest_mean(student: Student, contest: Any) -> None:
     assert_right(student.best_setting, settings, np.roll(scores, 1, axis=0))
 
 
-@points(0.5, supporting=True, examples=3)
-@given(st.permutations([0.1, 1.0, 10.0]))
-def test_ties(student: Student, settings: list[float]) -> None:
+@points(0.5, supporting=True)
+def test_ties(student: Student) -> None:
     """Means within 1e-9 of the highest tie with it, and the first of them wins."""
     for lead in (0, 1e-12, 5e-10, 3e-9, 1e-6):
-        assert_right(student.best_setting, settings, np.array([[0.5, 0.5], [0.75, 0.75], [0.75 + lead] * 2]))
+        scores = np.array([[0.5, 0.5], [0.75, 0.75], [0.75 + lead] * 2, [0.75, 0.75]])
+        assert_right(student.best_setting, [3.0, 1.0, 10.0, 0.1], scores)
 
 
 @points(0.25, published=True)

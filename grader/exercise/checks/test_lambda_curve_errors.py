@@ -54,7 +54,7 @@ def test_published_figures(student: Student) -> None:
 @points(0.5, published=True, needs="penalized")
 def test_u_shape(student: Student) -> None:
     """Scaled by the training set, the validation error falls to 3.8229 at lambda 3, and rises again."""
-    validation = on_degree_8(student, penalized=False).val_errors
+    validation = on_degree_8(student, penalized=False).val_figures
     require(min(validation[0], validation[-1]) > validation[-2], "is not lower at lambda 3 than at both ends")
 
 

@@ -18,11 +18,19 @@ def on_degree_8(student: Student, lam: float) -> Any:
     return curves
 
 
-@points(4, examples=6, needs="lam")
+@points(3.5, examples=6, needs="lam")
 @given(curve_problems())
 def test_with_penalty(student: Student, problem: Any) -> None:
     """Each model is fitted with lam to the first i rows, and measured without the penalty."""
     assert_right(student.learning_curve_errors, *problem)
+
+
+@points(0.5, examples=1, needs="lam")
+@given(curve_problems(lam=10, rows=14))
+def test_many_rows(student: Student, problem: Any) -> None:
+    """It works for any number of training rows, even more than there are validation rows."""
+    X, y, X_val, y_val, lam = problem
+    assert_right(student.learning_curve_errors, X, y, X_val[:3], y_val[:3], lam)
 
 
 @points(3, examples=4)

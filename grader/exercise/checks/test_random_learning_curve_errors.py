@@ -24,12 +24,14 @@ def test_one_draw(student: Student, problem: Any, own_seed: int) -> None:
     require(size is None, f"no draw of {size} from each split gives the pair of errors at that size")
 
 
-@points(0.75, examples=3)
-@given(st.integers(2, 4), st.integers(1, 3), st.integers(5, 9))
-def test_alike_rows(student: Student, repeats: int, y: int, y_val: int) -> None:
+@points(0.75, examples=2)
+@given(st.integers(1, 3), st.integers(5, 9))
+def test_alike_rows(student: Student, y: int, y_val: int) -> None:
     """Where all rows are alike, so that the draw can't matter, it is the plain learning curve."""
-    curves = draws.level(student.random_learning_curve_errors, [y] * 2, [y_val] * 3, repeats=repeats, seed=1)
-    assert_close(curves, (np.zeros(2), np.full(2, (y_val - y) ** 2 / 2)), SOLVER)
+    function = student.random_learning_curve_errors
+    for rows, repeats in [(2, 3), (13, 1)]:
+        curves = draws.level(function, [y] * rows, [y_val] * (rows + 1), repeats=repeats, seed=1)
+        assert_close(curves, (np.zeros(rows), np.full(rows, (y_val - y) ** 2 / 2)), SOLVER)
 
 
 @points(1, supporting=True)

@@ -26,7 +26,7 @@ def test_without_penalty(student: Student, fit: Fit) -> None:
     assert_right(student.train, *fit)
 
 
-@points(2, examples=10)
+@points(1.75, examples=10)
 @given(fits(spare_rows=(-1, 3)))
 def test_with_penalty(student: Student, fit: Fit) -> None:
     """It finds the minimum of the regularised cost."""
@@ -38,6 +38,14 @@ def test_with_penalty(student: Student, fit: Fit) -> None:
 def test_fewer_rows_than_parameters(student: Student, fit: Fit) -> None:
     """It reaches a minimum with fewer rows than parameters, at lam=0."""
     assert_near_the_minimum(student, fit, allowed=1e-3)
+
+
+@points(0.25, supporting=True)
+def test_small_lambdas(student: Student) -> None:
+    """A small lambda is taken as it is, and so is a new y for the same X."""
+    X = np.array([[1, 0.25], [1, -0.25]])
+    for y, lam in [([3.0, 1.0], 0), ([3.0, 1.0], 0.03), ([1.0, 5.0], 0.03)]:
+        assert_right(student.train, X, np.array(y), lam)
 
 
 @points(0.5, published=True, needs="unscaled")

@@ -48,8 +48,8 @@ MISTAKES = [
     ),
     Mistake(
         "integer-truncation",
-        "Your results are stored in an integer array, which drops their fractions. np.zeros_like and .copy() keep "
-        "the type of what they are given. What type is yours when the input holds integers?",
+        "Your work passes through an integer array, which drops fractions and can overflow. np.zeros_like, .copy() "
+        "and powers keep the type of what they are given. Where does integer input first become floats?",
         explains=("integer",),
         earns=False,
         anywhere=signs.stored_as_integers,

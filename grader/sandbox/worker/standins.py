@@ -26,7 +26,7 @@ class StandIn:
     imitate: bool = True
     """Whether the student's function is safe to call, to learn the form of its result."""
     only_for: dict[str, list[Any]] | None = None
-    """The type and dimensions of the arrays on which the student's function was found right. It keeps other calls."""
+    """The type, dimensions and largest value of the arrays that it may serve. The student's function keeps the rest."""
 
     def install(self, namespace: dict[str, Any]) -> None:
         current = namespace.get(self.name)
@@ -62,7 +62,8 @@ class StandIn:
             return False
         arrays: Any = ((arguments.get(int(key) if key.isdigit() else key), kind) for key, kind in self.only_for.items())
         return count > len(self.parameters) or any(
-            type(array).__name__ != name or np.ndim(array) != ndim for array, (name, ndim) in arrays
+            type(array).__name__ != name or array.ndim != ndim or np.abs(np.asarray(array)).max(initial=0) > largest
+            for array, (name, ndim, largest) in arrays
         )
 
     def _signature(self, original: Any) -> tuple[list[str], dict[str, Any]]:
