@@ -2,7 +2,7 @@
 
 import contextlib
 import inspect
-import re
+import linecache
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -74,9 +74,10 @@ def _live_sources(namespace: dict[str, Any]) -> dict[str, str]:
 
 
 def _cell_name(filename: str) -> str:
+    """A kernel names a cell's file after a hash, so the cell is looked up by its text."""
     from IPython import get_ipython
 
-    count = getattr(getattr(get_ipython(), "compile", None), "_filename_map", {}).get(filename)
-    if count is None and (in_name := re.match(r"<ipython-input-(\d+)", filename)):
-        count = in_name[1]
-    return Path(filename).name if count is None else f"In [{count}]"
+    shell, text = get_ipython(), "".join(linecache.getlines(filename)).strip()
+    history = shell.history_manager.input_hist_parsed if shell else []
+    counts = [count for count, cell in enumerate(history) if text and cell.strip() == text]
+    return f"In [{counts[-1]}]" if counts else Path(filename).name
