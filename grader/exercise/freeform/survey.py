@@ -79,7 +79,7 @@ class Survey:
                 candidate = matcher.candidate(function)
                 conventions = entry.conventions(candidate, matcher.usage.get(function.address, []))
                 found = Prober(candidate, matcher.sandbox, self.allowed).among(conventions)
-                if stated := [match for match in found if entry.returns in (None, match.adapter.pick)]:
+                if stated := [match for match in found if str(entry.returns) in ("None", str(match.adapter.pick))]:
                     return max(stated, key=lambda match: match.fit)
         raise Review(f"the mapping file names {entry.function}, but no such function could be called as it says")
 
