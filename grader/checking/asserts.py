@@ -59,6 +59,8 @@ def assert_steady(function: StudentFunction, *args: Any, **kwargs: Any) -> None:
 def assert_integers_give_floats(function: StudentFunction, *args: Any, **kwargs: Any) -> None:
     """The arguments hold whole numbers. As integers, they give what they give as floats."""
     arguments = function.named(*args, **kwargs)
+    if not is_right(function.role, function.call(arguments)):
+        return  # other checks report that, and mending it may mend this
     from_floats = function.call(arguments).value
     try:
         call = function.call({name: _as_integers(value) for name, value in arguments.items()})
@@ -70,7 +72,7 @@ def assert_integers_give_floats(function: StudentFunction, *args: Any, **kwargs:
         text = f"returned {shown(call.value)},\nbut {shown(from_floats)} for the same numbers as floats"
         raise Failure("integer", text, call)
     parts = call.value if isinstance(call.value, tuple) else [call.value]
-    if any(isinstance(part, np.ndarray) and part.dtype.kind != "f" for part in parts) and is_right(function.role, call):
+    if any(isinstance(part, np.ndarray) and part.dtype.kind != "f" for part in parts):
         raise Failure("integer", f"returned the integers {shown(call.value)}, expected floats", call)
 
 
