@@ -1,7 +1,9 @@
 """Running tasks on a Dask cluster, with which no disk is shared."""
 
+import contextlib
 import importlib.util
 import itertools
+import logging
 import threading
 import uuid
 from collections.abc import Callable, Generator, Iterator
@@ -43,7 +45,7 @@ def run(tasks: Iterator[Task], address: str, say: Callable[[str], None]) -> Gene
             running[key] = task
             finished.add(client.submit(_perform_remotely, task, task.job.fingerprints()["grader"], key=key))
 
-    with client:
+    with _without_logs(), client:
         if not _or_lost(client.nthreads, address):
             say(f"Waiting for a worker to join {address}.")
         finished = as_completed(loop=client.loop)
@@ -57,6 +59,16 @@ def run(tasks: Iterator[Task], address: str, say: Callable[[str], None]) -> Gene
             future.release()
             yield task, outcome
             _or_lost(lambda: top_up(finished), address)
+
+
+@contextlib.contextmanager
+def _without_logs() -> Iterator[None]:
+    """Dask logs tracebacks while it closes a lost connection, and they would bury our own message."""
+    logging.disable(logging.ERROR)
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 def _or_lost(request: Callable[[], Any], address: str) -> Any:
