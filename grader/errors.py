@@ -1,5 +1,11 @@
-"""The error that a command reports in a sentence, with exit status 2."""
+"""How a wrong call, and a fault of the grader's own, are reported."""
+
+from grader.text import encodable
 
 
 class UsageError(Exception):
     """The call, or a file that the instructor gave, is wrong. The message says how to mend it."""
+
+
+def our_fault(error: Exception) -> str:
+    return encodable(f"The grader itself failed, with {type(error).__name__}: {error}")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from grader.errors import UsageError
+from grader.errors import UsageError, our_fault
 from grader.exercise import libraries
 from grader.job import PACKAGE, Job
 from grader.result import QuestionResult, Result
@@ -37,7 +37,7 @@ def grade(path: Path, job: Job) -> Result:
         result = ungraded(path.resolve().name, str(unreadable), job)
         return _with_fingerprint(result, fingerprint({str(unreadable): b""}))
     except Exception as error:
-        return ungraded(path.resolve().name, _our_fault(error), job, "review")
+        return ungraded(path.resolve().name, our_fault(error), job, "review")
     try:
         run = start(program, job)
         run_quietly(run)
@@ -45,7 +45,7 @@ def grade(path: Path, job: Job) -> Result:
     except UsageError:
         raise
     except Exception as error:
-        result = ungraded(program.name, _our_fault(error), job, "review")
+        result = ungraded(program.name, our_fault(error), job, "review")
     return _with_fingerprint(result, fingerprint(program.files))
 
 
@@ -82,10 +82,6 @@ def ungraded(name: str, problem: str, job: Job, status: Literal["missing", "revi
         questions=questions,
         fingerprints=job.fingerprints(),
     )
-
-
-def _our_fault(error: Exception) -> str:
-    return encodable(f"The grader itself failed, with {type(error).__name__}: {error}")
 
 
 def _with_fingerprint(result: Result, submission: str) -> Result:

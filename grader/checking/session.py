@@ -7,6 +7,7 @@ import pytest
 from grader.checking.cast import Exercise
 from grader.checking.judge import Judge
 from grader.checking.suite import Check, Suite
+from grader.errors import our_fault
 from grader.result import QuestionResult
 
 _CATEGORIES = {"missing": ("to do", "-", "TO DO"), "review": ("to review", "?", "REVIEW")}
@@ -79,8 +80,7 @@ class GradingSession(ABC):
         except pytest.exit.Exception:
             raise
         except Exception as error:
-            note = f"The grader itself failed, with {type(error).__name__}: {error}"
-            return QuestionResult(question, "review", None, points, notes=[note])
+            return QuestionResult(question, "review", None, points, notes=[our_fault(error)])
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:

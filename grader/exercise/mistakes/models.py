@@ -114,16 +114,16 @@ def lambda_curve(validation: Model, training: Model | None = None) -> Model:
     return wrong
 
 
-def best_lambda(curves: Model = oracle.lambda_curve_errors, side: int = 1, pick: Model = np.argmin) -> Model:
-    return lambda **given: given["lambdas"][pick(curves(**given)[side])]
+def best_lambda(curves: Model = oracle.lambda_curve_errors, side: int = 1) -> Model:
+    return lambda **given: given["lambdas"][np.argmin(curves(**given)[side])]
 
 
-def normalize(statistics: Callable[[Array, Array, int], tuple[Any, Any]], first: float | None = 1) -> list[Model]:
-    """`statistics` takes X, `like` and ddof, less the first column. `first` is what that column becomes."""
+def normalize(statistics: Callable[[Array, Array, int], tuple[Any, Any]]) -> list[Model]:
+    """`statistics` takes X, `like` and ddof, less the first column."""
 
     def wrong(X: Array, like: Array | None, ddof: int) -> Array:
         centre, spread = statistics(X[:, 1:], (X if like is None else like)[:, 1:], ddof)
-        return np.column_stack([np.full(len(X), np.nan if first is None else first), (X[:, 1:] - centre) / spread])
+        return np.column_stack([np.ones(len(X)), (X[:, 1:] - centre) / spread])
 
     return [lambda X, like=None, ddof=ddof: wrong(X, like, ddof) for ddof in (0, 1)]
 
