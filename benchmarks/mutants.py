@@ -10,9 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.extents import Extents, watch_lesson
+from benchmarks.lazy import corners_cut
 from grader.exercise import data, problems
 from grader.exercise.roles import ROLES
 from grader.submission.outline import NameGraph
+from reference import render
 
 SOLUTION = Path(__file__).parents[1] / "reference/solution.py"
 
@@ -25,6 +28,13 @@ class Mutant:
     source: str
     questions: tuple[str, ...]
     """The function itself or, for a helper, the functions that call it."""
+
+
+def lazy_mutants() -> Iterator[Mutant]:
+    lesson = Extents()
+    watch_lesson(render.script(solved=True), ROLES, lambda name, arguments, _: lesson.include(name, arguments))
+    for function, line, source in corners_cut(SOLUTION.read_text(encoding="utf-8"), lesson):
+        yield Mutant(function, line, source, (function,))
 
 
 def mutants() -> Iterator[Mutant]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from benchmarks.mutants import Mutant, behaves_alike, mutants
+from benchmarks.mutants import Mutant, behaves_alike, lazy_mutants, mutants
 from grader import grading
 from grader.exercise.roles import ROLES
 from grader.job import job_from
@@ -71,7 +71,7 @@ def mistakes(pool: ProcessPoolExecutor, seeds: int) -> bool:
 
 
 def mutation(pool: ProcessPoolExecutor, seeds: int) -> bool:
-    every = list(mutants())
+    every = [*mutants(), *lazy_mutants()]
     fates = list(pool.map(_fate, every))
     reasons = msgspec.toml.decode(_SURVIVORS.read_bytes())["survivor"]
     unexplained = 0

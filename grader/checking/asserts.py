@@ -1,15 +1,16 @@
 """What checks demand of any function: the right answer, untouched arguments, float results."""
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from grader.checking.compare import difference, is_close
+from grader.checking.compare import Tolerance, difference, is_close
 from grader.checking.describe import shown
 from grader.checking.failure import Call, Failure
+from grader.checking.forms import numbers_in
 from grader.checking.role import Role
 from grader.checking.student import StudentFunction
 
@@ -21,6 +22,43 @@ def assert_right(function: StudentFunction, *args: Any, **kwargs: Any) -> None:
         found = difference(call.value, role.answers[0](**call.arguments), role.tolerance)
         assert found is not None
         raise Failure(*found, call, whole=True)
+
+
+def assert_right_at_any_scale(
+    function: StudentFunction, cases: Mapping[str, tuple[Any, ...]], tolerance: Tolerance | None = None, **kwargs: Any
+) -> None:
+    """Each case is named by what sets it apart. Small results get no more room than large ones, and none is rounded."""
+    relative, absolute = tolerance or function.role.tolerance
+    for name, args in cases.items():
+        call = function.call(function.named(*args, **kwargs))
+        answers = [_expected(answer, pickle.dumps(call.arguments)) for answer in function.role.answers]
+        largest = max((np.nanmax(np.abs(part)) for part in _numbers(answers[0])), default=1)
+        found = [difference(call.value, answer, Tolerance(relative, absolute * min(largest, 1))) for answer in answers]
+        if found[0] and all(found):
+            raise Failure(found[0][0], f"{found[0][1]}\nThis case has {name}.", call)
+        if any(map(_is_rounded, _numbers(call.value), _numbers(answers[0]))):
+            raise Failure("value", f"returned {shown(call.value)}, which is rounded. Round only what you print.", call)
+
+
+def assert_reads_every_digit(function: StudentFunction, *args: Any, **kwargs: Any) -> None:
+    """A nudge to any array changes the result. That shows rounded input, which a solver's tolerance would hide."""
+    arguments, rng = function.named(*args, **kwargs), np.random.default_rng(0)
+
+    def nudged(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return type(value)(map(nudged, value))
+        if not isinstance(value, np.ndarray):
+            return value
+        nudge = rng.uniform(-4e-5, 4e-5, value.shape)
+        return value + nudge * ((value != 1).any(axis=0) if value.ndim == 2 else 1)
+
+    before = pickle.dumps(_numbers(function.call(arguments).value))
+    for name, value in arguments.items():
+        if pickle.dumps(nudged(value)) != pickle.dumps(value):
+            # Several tries, since single precision may swallow one.
+            results = (function.call(arguments | {name: nudged(value)}).value for _ in range(3))
+            changed = any(pickle.dumps(_numbers(result)) != before for result in results)
+            require(changed, f"That is also its result with {name} rounded to four decimals. Use every digit.")
 
 
 def require(condition: Any, otherwise: str) -> None:
@@ -80,6 +118,22 @@ def assert_integers_give_floats(function: StudentFunction, *args: Any, **kwargs:
 def _expected(answer: Callable[..., Any], arguments: bytes) -> Any:
     """A whole class is asked the same questions. The arguments are our own, pickled to serve as a key."""
     return answer(**pickle.loads(arguments))
+
+
+def _numbers(value: Any) -> list[np.ndarray]:
+    parts = map(numbers_in, value if isinstance(value, tuple) else [value])
+    return [part for part in parts if part is not None]
+
+
+def _is_rounded(actual: np.ndarray, expected: np.ndarray) -> bool:
+    """To six decimals or six digits at most. A solver's roughness can hide the difference, but never ends so neatly."""
+
+    def is_short(number: float, room: float) -> bool:
+        return min(abs(number - round(number, 6)), abs(number - float(f"{number:.6g}"))) <= room * abs(number)
+
+    pairs = zip(actual.ravel()[-20:].tolist(), expected.ravel()[-20:].tolist())
+    telling = [got for got, right in pairs if abs(right) > 1e-9 and not is_short(right, 1e-11)]
+    return bool(telling) and all(is_short(got, 0) for got in telling)
 
 
 def _same(one: Any, other: Any, role: Role) -> bool:

@@ -19,7 +19,6 @@ class Classifier:
     """As liblinear does, and lbfgs does not."""
     scaled_by: Literal["fold", "all rows", "nothing"] = "fold"
     stratified: bool = True
-    doubtful: float = _DOUBTFUL
 
     def learning_curve_scores(
         self, X: Array, y: Array, train_sizes: Sequence[float], cv: int = 10
@@ -46,11 +45,11 @@ class Classifier:
         """The least and most that the accuracy can be, on the training rows and on the held-out ones."""
         seen = X[rows] if self.scaled_by == "fold" else X
         margins = []
-        for ddof in (0, 1) if self.doubtful else (0,):
+        for ddof in (0, 1):
             scaled = X if self.scaled_by == "nothing" else (X - seen.mean(axis=0)) / seen.std(axis=0, ddof=ddof)
             signed = np.column_stack([np.ones(len(y)), scaled]) * (2 * y - 1)[:, None]
             margins.append(signed @ self._fit(signed[rows], C))
-        doubt = self.doubtful * np.median(np.abs(margins[0]))
+        doubt = _DOUBTFUL * np.median(np.abs(margins[0]))
         surely, maybe = np.min(margins, axis=0) > doubt, np.max(margins, axis=0) > -doubt
         return [(surely[part].mean(), maybe[part].mean()) for part in (rows, held_out)]
 

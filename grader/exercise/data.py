@@ -13,9 +13,31 @@ from grader.exercise.bundle import bundled
 
 Array = np.ndarray
 LAMBDAS = [0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10]
-# Enough of the lesson's ten sizes and six Cs to show each curve's shape and peak, at half the time.
-SIZES = np.array([0.1, 0.4, 0.8, 1])
-CS = [0.001, 0.1, 1, 100]
+STABLE_LAMBDAS = LAMBDAS[5:]
+"""Below 0.1, solvers stop at different points of a long, flat valley at degree 8."""
+SIZES = np.linspace(0.1, 1, 10)
+CS = [0.001, 0.01, 0.1, 1, 10, 100]
+ROWS = [40, 81, 122, 163, 204, 245, 286, 327, 368, 409]
+# Mean training and validation accuracy on the tumours, from scikit-learn's solvers at their default settings.
+ACCURACY_BY_SIZE = {
+    "liblinear": (
+        [1.0, 1.0, 0.9984, 0.9939, 0.9912, 0.9849, 0.9843, 0.9847, 0.9883, 0.989],
+        [0.9429, 0.9649, 0.9671, 0.9672, 0.9781, 0.9781, 0.9781, 0.9802, 0.9781, 0.9781],
+    ),
+    "lbfgs": (
+        [0.98, 1.0, 0.9975, 0.9933, 0.9892, 0.9853, 0.9836, 0.985, 0.9883, 0.9892],
+        [0.9232, 0.9649, 0.9671, 0.9694, 0.9738, 0.9737, 0.9781, 0.9781, 0.9781, 0.9781],
+    ),
+    "saga": (
+        [0.98, 1.0, 0.9984, 0.9933, 0.9887, 0.9845, 0.9825, 0.9841, 0.987, 0.9883],
+        [0.9363, 0.9649, 0.9671, 0.9715, 0.9781, 0.9824, 0.9824, 0.9824, 0.9824, 0.9824],
+    ),
+}
+ACCURACY_BY_C = {
+    "liblinear": ([0.9565, 0.9734, 0.9858, 0.989, 0.9888, 0.9917], [0.9519, 0.9715, 0.9781, 0.9781, 0.9671, 0.9628]),
+    "lbfgs": ([0.8913, 0.9529, 0.9819, 0.9893, 0.9888, 0.9915], [0.8924, 0.9496, 0.9758, 0.9781, 0.9671, 0.9606]),
+    "saga": ([0.8913, 0.9531, 0.9819, 0.9883, 0.9885, 0.9885], [0.8924, 0.9496, 0.9758, 0.9824, 0.9802, 0.9802]),
+}
 DEGREES = [1, 2, 3, 4, 5]
 
 
@@ -27,22 +49,31 @@ def reservoir(split: str) -> tuple[Array, Array]:
     return x.copy(), y.copy()
 
 
+def inputs() -> list[Array]:
+    """Each x that the lesson expands to degree 8: the three splits', and the levels at which it draws a fit."""
+    return [*(reservoir(split)[0] for split in ("train", "validation", "test")), np.linspace(-60, 50, 200)]
+
+
 def line(split: str) -> tuple[Array, Array]:
     x, y = reservoir(split)
     return oracle.poly_features(x, 1), y
 
 
-def degree8(split: str, scaled_by: str | None = None) -> tuple[Array, Array]:
+def scaled_powers(split: str, degree: int, scaled_by: str | None = None) -> tuple[Array, Array]:
     x, y = reservoir(split)
-    like = oracle.poly_features(reservoir(scaled_by or split)[0], 8)
-    return oracle.normalize(oracle.poly_features(x, 8), like), y
+    like = oracle.poly_features(reservoir(scaled_by or split)[0], degree)
+    return oracle.normalize(oracle.poly_features(x, degree), like), y
+
+
+def degree8(split: str, scaled_by: str | None = None) -> tuple[Array, Array]:
+    return scaled_powers(split, 8, scaled_by)
 
 
 @cache
 def wiggles() -> tuple[list[tuple[Array, Array]], Array, Array]:
-    """Noisy samples of a sine wave, the test points, and the wave there."""
-    rng, x, x_test = np.random.default_rng(0), np.linspace(-1, 1, 9), np.linspace(-0.9, 0.9, 7)
-    return [(x, np.sin(3 * x) + rng.normal(0, 0.3, len(x))) for _ in range(6)], x_test, np.sin(3 * x_test)
+    """The lesson's noisy samples of a sine wave, the test points, and the wave there."""
+    rng, x, x_test = np.random.default_rng(0), np.linspace(-1, 1, 15), np.linspace(-1, 1, 41)
+    return [(x, np.sin(3 * x + 1) + rng.normal(0, 0.4, len(x))) for _ in range(60)], x_test, np.sin(3 * x_test + 1)
 
 
 @cache

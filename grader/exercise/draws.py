@@ -19,9 +19,10 @@ Array = np.ndarray
 
 def impossible_size(call: Call, **variant: Any) -> int | None:
     """The first size at which no single draw gives the call's pair of errors."""
+    unit = min(np.mean(np.square([*call.arguments["y"], *call.arguments["y_val"]])), 1)
     for size, pair in enumerate(zip(*call.value), start=1):
         training, validation = _outcomes(size, *list(call.arguments.values())[:5], **variant)
-        if not (_near(pair[0], training) & _near(pair[1], validation).any(axis=1)).any():
+        if not (_near(pair[0], training, unit) & _near(pair[1], validation, unit).any(axis=1)).any():
             return size
     return None
 
@@ -64,8 +65,9 @@ def _all_draws(X: Array, y: Array, size: int, unpaired: bool) -> tuple[Array, Ar
     return X[rows[:, 0]], y[rows[:, 1]]
 
 
-def _near(value: float, candidates: Array) -> Array:
-    return np.isnan(candidates) | (np.abs(value - candidates) <= SOLVER.relative * candidates + SOLVER.absolute)
+def _near(value: float, candidates: Array, unit: float) -> Array:
+    room = SOLVER.relative * candidates + SOLVER.absolute * unit
+    return np.isnan(candidates) | (np.abs(value - candidates) <= room)
 
 
 def level_arguments(y: Sequence[float], y_val: Sequence[float]) -> tuple[Array, Array, Array, Array, float]:
@@ -97,4 +99,18 @@ def row_never_drawn(function: StudentFunction, seed: int) -> str | None:
     ]:
         if not np.sum(level(function, y, y_val, repeats=repeats, seed=seed).val_errors[:sizes]) > 0.1:
             return name
+    return None
+
+
+def size_not_drawn(function: StudentFunction, seed: int) -> int | None:
+    """Only the later half of the rows have a y other than 0, so each error tells how many of those were drawn."""
+    sizes, late = np.arange(1, 53), np.repeat([0, 10], 26)
+    shares = np.minimum(np.arange(53) / sizes[:, None], 1)
+    training = level(function, late, np.zeros(52), repeats=1, seed=seed).train_errors
+    validation = level(function, np.zeros(52), np.repeat(late, 2), repeats=1, seed=seed).val_errors
+    for errors, possible in [(training, 50 * shares * (1 - shares)), (validation, 50 * shares)]:
+        if len(errors) != len(sizes) or not errors.max() > 1:
+            return len(sizes)
+        if (misses := ~(np.abs(errors[:, None] - possible) < 0.01).any(axis=1)).any():
+            return int(sizes[misses][0])
     return None

@@ -1,14 +1,13 @@
 """The student's fits and curves, to be drawn over the expected ones. They reuse calls that the checks have made."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
 from grader.checking.student import Student
-from grader.exercise import data, oracle
-from grader.exercise.classifier import Classifier
+from grader.exercise import accuracies, data, oracle
 from grader.result import Figure, Series
 
 _SIDES = ("training", "validation")
@@ -71,9 +70,11 @@ def _lambda_curve(student: Student) -> list[Figure]:
 
 
 def _decomposition(student: Student) -> list[Figure]:
-    arguments = *data.wiggles(), data.DEGREES
-    own, expected = student.bias_variance_by_degree(*arguments), oracle.bias_variance_by_degree(*arguments)
-    lines = compared(data.DEGREES, own, expected, ["bias²", "variance"])
+    degrees = list(range(1, 9))
+    own = np.hstack([student.bias_variance_by_degree(*data.wiggles(), [degree]) for degree in degrees])
+    lines = compared(
+        degrees, list(own), oracle.bias_variance_by_degree(*data.wiggles(), degrees), ["bias²", "variance"]
+    )
     return [Figure("Bias and variance on a noisy sine wave", "Degree", "Mean square", lines)]
 
 
@@ -83,17 +84,10 @@ def _degree_curve(student: Student) -> list[Figure]:
     return [Figure("Error against degree", "Degree", "Error", lines)]
 
 
-def _accuracy(question: str, settings: Any, x_label: str, student: Student) -> list[Figure]:
-    own = getattr(student, question)(*data.tumours(), settings)
-    *sizes, training, validation = _liblinear(question, tuple(settings))
-    expected = [scores.low.mean(axis=1) for scores in (training, validation)]
-    lines = compared(sizes[0].low if sizes else settings, [scores.mean(axis=1) for scores in own[-2:]], expected)
+def _accuracy(question: str, settings: Any, x: Any, expected: Any, x_label: str, student: Student) -> list[Figure]:
+    own = accuracies.on_the_tumours(getattr(student, question), settings)
+    lines = compared(x, [scores.mean(axis=1) for scores in own[-2:]], expected["liblinear"])
     return [Figure("The classifier (expected: liblinear; lbfgs is right too)", x_label, "Mean accuracy", lines)]
-
-
-@cache
-def _liblinear(question: str, settings: tuple[float, ...]) -> Any:
-    return getattr(Classifier(penalises_intercept=True, doubtful=0), question)(*data.tumours(), settings)
 
 
 FIGURES: dict[str, Callable[[Student], list[Figure]]] = {
@@ -102,6 +96,8 @@ FIGURES: dict[str, Callable[[Student], list[Figure]]] = {
     "lambda_curve_errors": _lambda_curve,
     "bias_variance_by_degree": _decomposition,
     "degree_curve_errors": _degree_curve,
-    "learning_curve_scores": partial(_accuracy, "learning_curve_scores", data.SIZES, "Training rows"),
-    "validation_curve_scores": partial(_accuracy, "validation_curve_scores", data.CS, "C"),
+    "learning_curve_scores": partial(
+        _accuracy, "learning_curve_scores", data.SIZES, data.ROWS, data.ACCURACY_BY_SIZE, "Training rows"
+    ),
+    "validation_curve_scores": partial(_accuracy, "validation_curve_scores", data.CS, data.CS, data.ACCURACY_BY_C, "C"),
 }

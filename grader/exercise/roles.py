@@ -12,11 +12,15 @@ from grader.checking.role import Role
 from grader.exercise import oracle, problems
 from grader.exercise.classifier import both_solvers
 
+Array = np.ndarray
 FINITE_DIFFERENCES = Tolerance(1e-4, 1e-5)
 SOLVER = Tolerance(1e-2, 2e-3)
 """Room for any solver that has converged on a well-conditioned problem."""
-_ROUNDED = Tolerance(0, 6e-3)
-"""Accuracies may be rounded, since those of the generated problems lie 0.04 or more apart."""
+EASY = Tolerance(5e-3, 5e-4)
+"""The same, where the features are uncorrelated."""
+
+PUBLISHED = Tolerance(1e-2, 0)
+"""How far right solvers, at their default settings, stray from a figure that the lesson prints."""
 
 _CURVES = {"train_errors": "vector", "val_errors": "vector"}
 _SCORES = {"train_scores": "matrix", "val_scores": "matrix"}
@@ -42,6 +46,13 @@ def _role(
     ROLES[name] = Role(name, answers, form, tolerance, named_probes, uses, approximate=name == "train")
 
 
+def learning_curve_errors(X: Array, y: Array, X_val: Array, y_val: Array, lam: float) -> tuple[Array, ...]:
+    """With no penalty and fewer rows than parameters, many fits are right, and each has its own validation error."""
+    training, validation = oracle.learning_curve_errors(X, y, X_val, y_val, lam)
+    validation[: (X.shape[1] - 1) * (lam == 0)] = np.nan
+    return training, validation
+
+
 def _points(rng: np.random.Generator) -> list[problems.Point]:
     return [problems.untidy_point(rng, *size) for size in [(5, 3, 3), (3, 6, 7), (7, 4, 20)]]
 
@@ -56,7 +67,7 @@ _role(
     SOLVER,
 )
 _role(
-    [oracle.learning_curve_errors],
+    [learning_curve_errors],
     _CURVES,
     lambda rng: [problems.curve_problem(rng, *size) for size in [(5, 2, 3), (6, 3, 7)]],
     _FITTING,
@@ -115,13 +126,11 @@ _role(
     [solver.learning_curve_scores for solver in both_solvers()],
     {"sizes": "vector", **_SCORES},
     lambda rng: [problems.size_problem(rng, 3)],
-    tolerance=_ROUNDED,
 )
 _role(
     [solver.validation_curve_scores for solver in both_solvers()],
     _SCORES,
     lambda rng: [problems.strength_problem(rng, 3)],
-    tolerance=_ROUNDED,
 )
 _role(
     [oracle.best_setting],

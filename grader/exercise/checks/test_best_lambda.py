@@ -1,12 +1,12 @@
 import numpy as np
 from hypothesis import given
 
-from grader.checking.asserts import assert_copy_safe, assert_right
+from grader.checking.asserts import assert_copy_safe, assert_right, assert_right_at_any_scale
 from grader.checking.compare import assert_close
 from grader.checking.failure import Failure
 from grader.checking.marks import points
 from grader.checking.student import Student
-from grader.exercise import data, oracle, problems
+from grader.exercise import data, extremes, oracle, problems
 from grader.exercise.problems import Sweep
 from grader.exercise.strategies import made_by
 
@@ -18,7 +18,7 @@ def assert_picks_well(student: Student, sweep: Sweep, scale: float, **options: b
     assert_right(student.best_lambda, sweep.X, sweep.y * scale, sweep.X_val, sweep.y_val * scale, nudged, **options)
 
 
-@points(1.25, examples=3)
+@points(1, examples=3)
 @given(made_by(problems.contest, True))
 def test_lowest_figure(student: Student, sweep: Sweep) -> None:
     """It returns the lambda with the lowest regularised validation cost."""
@@ -32,17 +32,18 @@ def test_lowest_error(student: Student, sweep: Sweep) -> None:
     assert_picks_well(student, sweep, scale=1 / 8, penalized=False)
 
 
-@points(0.75, published=True)
+@points(0.5, published=True)
 def test_published_figure(student: Student) -> None:
     """At degree 8, with each split scaled by itself, the best lambda is 0.3."""
     assert_close(student.best_lambda(*data.degree8("train"), *data.degree8("validation"), data.LAMBDAS), 0.3)
 
 
 @points(0.25, supporting=True)
-def test_textbook_figure(student: Student) -> None:
-    """By the error, with both splits scaled by the training set, the best lambda is 3."""
-    splits = *data.degree8("train"), *data.degree8("validation", "train")
-    assert_close(student.best_lambda(*splits, data.LAMBDAS, penalized=False), 3)
+def test_other_conventions(student: Student) -> None:
+    """The lesson's other three ways give 0.3, 1 and the textbook's 3."""
+    for penalized, scaled_by, best in [(True, "train", 0.3), (False, None, 1), (False, "train", 3)]:
+        splits = *data.degree8("train"), *data.degree8("validation", scaled_by)
+        assert_close(student.best_lambda(*splits, data.LAMBDAS, penalized=penalized), best)
 
 
 @points(0.25, supporting=True)
@@ -63,3 +64,12 @@ def test_ties(student: Student) -> None:
 def test_copy_safety(student: Student, sweep: Sweep) -> None:
     """It leaves its arguments alone, and gives the same answer twice."""
     assert_copy_safe(student.best_lambda, *sweep)
+
+
+@points(0.5, supporting=True, needs="contract")
+def test_extremes(student: Student, seed: int) -> None:
+    """It tells close rivals apart, for sizes and values far above and far below the lesson's."""
+    rng = np.random.default_rng(seed)
+    cases = {name: extremes.close_contest(rng, problem) for name, problem in extremes.fits(rng).items()}
+    cases["35 lambdas"] = extremes.close_contest(rng, (*extremes.splits(rng), 4.0), rivals=33)
+    assert_right_at_any_scale(student.best_lambda, cases, penalized=False)

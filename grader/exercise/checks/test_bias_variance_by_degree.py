@@ -1,17 +1,29 @@
+from functools import cache
 from typing import Any
 
 import numpy as np
 from hypothesis import given
 
-from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats, require
-from grader.checking.compare import assert_close
+from grader.checking.asserts import (
+    assert_copy_safe,
+    assert_integers_give_floats,
+    assert_reads_every_digit,
+    assert_right_at_any_scale,
+    require,
+)
+from grader.checking.compare import Tolerance, assert_close
 from grader.checking.marks import points
 from grader.checking.student import Student
-from grader.exercise import data, oracle, problems
+from grader.exercise import data, extremes, oracle, problems
 from grader.exercise.roles import SOLVER
 from grader.exercise.strategies import made_by
 
 STUDIES = made_by(problems.study, (2, 4), (1, 3))
+
+
+@cache
+def on_the_sine_wave(degree: int) -> Any:
+    return oracle.bias_variance_by_degree(*data.wiggles(), [degree])
 
 
 def assert_curve(student: Student, study: Any, name: str) -> None:
@@ -21,26 +33,28 @@ def assert_curve(student: Student, study: Any, name: str) -> None:
     )
 
 
-@points(1.25, examples=5)
+@points(1, examples=5)
 @given(STUDIES)
 def test_bias(student: Student, study: Any) -> None:
     """Each bias² is that of the unregularised fits of that degree."""
     assert_curve(student, study, "bias2")
 
 
-@points(1.25, examples=5)
+@points(1, examples=5)
 @given(STUDIES)
 def test_variance(student: Student, study: Any) -> None:
     """Each variance is that of the unregularised fits of that degree."""
     assert_curve(student, study, "variance")
 
 
-@points(0.75, supporting=True)
+@points(0.75, published=True)
 def test_trade_off(student: Student) -> None:
-    """On a noisy sine wave, bias² falls and variance rises from degree 1 to degree 5."""
-    bias2, variance = student.bias_variance_by_degree(*data.wiggles(), data.DEGREES)
-    assert_close((bias2, variance), (np.full(5, np.nan),) * 2)
-    require(bias2[-1] < bias2[0] / 2 and variance[-1] > variance[0], "does not show that trade-off")
+    """On the lesson's sine wave, bias² falls and variance rises, and their sum is lowest at degree 4."""
+    # One degree to a call, so that a slow solver stays within the time limit.
+    for degree in range(1, 9):
+        # From degree 6 on, right solvers stop at different points of a long, flat valley.
+        tolerance = Tolerance(1e-2, 1e-4) if degree < 6 else Tolerance(0.3, 1e-3)
+        assert_close(student.bias_variance_by_degree(*data.wiggles(), [degree]), on_the_sine_wave(degree), tolerance)
 
 
 @points(0.25, supporting=True, needs="contract")
@@ -55,3 +69,24 @@ def test_integers(student: Student) -> None:
 def test_copy_safety(student: Student, study: Any) -> None:
     """It leaves its arguments alone, returns new arrays, and gives the same answer twice."""
     assert_copy_safe(student.bias_variance_by_degree, *study)
+
+
+@points(0.5, supporting=True, needs="contract")
+def test_extremes(student: Student, seed: int) -> None:
+    """It works for sizes and values far above and far below the lesson's."""
+    rng, function = np.random.default_rng(seed), student.bias_variance_by_degree
+    cases: Any = {
+        name: ([(x, y), (x, 1.5 * y[::-1])], x_test, y_true, [2])
+        for name, (x, y, x_test, y_true) in extremes.samples(rng).items()
+    }
+    sets, x_test, y_true, _ = problems.study(rng, 2, 1)
+    cases["25 degrees"] = sets, x_test, y_true, rng.integers(1, 3, 25).tolist()
+    growing = [(x, y * (1 + at / 60)) for at, (x, y) in enumerate(sets * 90)]
+    cases["180 training sets"] = growing, x_test, y_true, [1]
+    (x, y), (x_val, y_val) = data.reservoir("train"), data.reservoir("validation")
+    cases["the reservoir data at degree 5"] = [(x, y), (x, 0.5 * y)], x_val, y_val, [5]
+    assert_right_at_any_scale(function, cases)
+    assert_reads_every_digit(function, sets, x_test, y_true, [1])
+    x = np.linspace(-1, 1, 60)
+    bias2, _ = function([(x, np.sign(x)), (x, np.abs(x))], x, x, [24, 25])
+    require(len(bias2) == 2 and bias2[0] != bias2[1], "Degrees 24 and 25 should not give the same fit.")

@@ -2,11 +2,17 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats, assert_right, require
+from grader.checking.asserts import (
+    assert_copy_safe,
+    assert_integers_give_floats,
+    assert_right,
+    assert_right_at_any_scale,
+    require,
+)
 from grader.checking.compare import assert_close
 from grader.checking.marks import points
 from grader.checking.student import Student
-from grader.exercise import data
+from grader.exercise import data, extremes
 from grader.exercise.problems import Point
 from grader.exercise.strategies import points_at, untidy_points
 
@@ -34,7 +40,7 @@ def test_with_penalty(student: Student, point: Point) -> None:
     assert_right(student.cost, *point)
 
 
-@points(1)
+@points(0.5)
 @given(st.one_of(points_at(rows=(1, 3), columns=(5, 9)), untidy_points()))
 def test_any_size(student: Student, point: Point) -> None:
     """It works for any numbers of rows and parameters."""
@@ -69,3 +75,9 @@ def test_integers(student: Student, point: Point) -> None:
 def test_copy_safety(student: Student, point: Point) -> None:
     """It leaves its arguments alone, and gives the same answer twice."""
     assert_copy_safe(student.cost, *point)
+
+
+@points(0.5, supporting=True, needs="contract")
+def test_extremes(student: Student, seed: int) -> None:
+    """It works for sizes and values far above and far below the lesson's."""
+    assert_right_at_any_scale(student.cost, extremes.points(np.random.default_rng(seed), small=1e-6))

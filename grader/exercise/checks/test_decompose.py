@@ -3,7 +3,11 @@ from typing import Any
 import numpy as np
 from hypothesis import given
 
-from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats
+from grader.checking.asserts import (
+    assert_copy_safe,
+    assert_integers_give_floats,
+    assert_right_at_any_scale,
+)
 from grader.checking.compare import assert_close
 from grader.checking.marks import points
 from grader.checking.student import Student
@@ -18,14 +22,14 @@ def assert_term(student: Student, ensemble: Any, term: str) -> None:
     assert_close(getattr(terms, term), oracle.decompose(*ensemble)[terms._fields.index(term)], part=term)
 
 
-@points(1, examples=6)
+@points(0.75, examples=6)
 @given(ENSEMBLES)
 def test_error(student: Student, ensemble: Any) -> None:
     """The error is the mean squared difference between observations and predictions, with no half."""
     assert_term(student, ensemble, "error")
 
 
-@points(1, examples=6)
+@points(0.75, examples=6)
 @given(ENSEMBLES)
 def test_bias(student: Student, ensemble: Any) -> None:
     """Bias² is the mean squared difference between the mean prediction and the truth."""
@@ -46,7 +50,7 @@ def test_noise(student: Student, ensemble: Any) -> None:
     assert_term(student, ensemble, "noise")
 
 
-@points(0.5, supporting=True, examples=3)
+@points(0.25, supporting=True, examples=3)
 @given(ENSEMBLES)
 def test_terms_add_up(student: Student, ensemble: Any) -> None:
     """Where the noise has mean 0 and is uncorrelated with the predictions, error = bias² + variance + noise."""
@@ -67,3 +71,29 @@ def test_integers(student: Student, ensemble: Any) -> None:
 def test_copy_safety(student: Student, ensemble: Any) -> None:
     """It leaves its arguments alone, and gives the same answer twice."""
     assert_copy_safe(student.decompose, *ensemble)
+
+
+@points(0.25, published=True, needs="contract")
+def test_published_figures(student: Student) -> None:
+    """On the lesson's example, 8.5 = 5 + 2.5 + 1."""
+    predictions, y_observed = np.repeat([[1.0, 4], [3, 8]], 2, axis=0), np.tile([[2.0, 4], [0, 2]], (2, 1))
+    assert_close(student.decompose(predictions, np.array([1.0, 3]), y_observed), (8.5, 5, 2.5, 1))
+
+
+@points(0.5, supporting=True, needs="contract")
+def test_extremes(student: Student, seed: int) -> None:
+    """It works for sizes and values far above and far below the lesson's."""
+    rng = np.random.default_rng(seed)
+
+    def ensemble(sets: int = 4, points: int = 3, unit: float = 1) -> Any:
+        return tuple(rng.normal(0, unit, shape) for shape in [(sets, points), points, (sets, points)])
+
+    cases = {
+        "300 training sets": ensemble(sets=300),
+        "300 test points": ensemble(points=300),
+        "one training set": ensemble(sets=1),
+        "one test point": ensemble(points=1),
+        "large values": ensemble(unit=1e4),
+        "small values": ensemble(unit=1e-4),
+    }
+    assert_right_at_any_scale(student.decompose, cases)

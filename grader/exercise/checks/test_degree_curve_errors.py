@@ -3,15 +3,23 @@ from typing import Any
 import numpy as np
 from hypothesis import given
 
-from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats, assert_right, require
-from grader.checking.compare import Tolerance, assert_close
+from grader.checking.asserts import (
+    assert_copy_safe,
+    assert_integers_give_floats,
+    assert_reads_every_digit,
+    assert_right,
+    assert_right_at_any_scale,
+    require,
+)
+from grader.checking.compare import assert_close
 from grader.checking.marks import points
 from grader.checking.student import Student
-from grader.exercise import data, problems
+from grader.exercise import data, extremes, problems
+from grader.exercise.roles import PUBLISHED
 from grader.exercise.strategies import made_by
 
 
-@points(1.75, examples=6)
+@points(1.5, examples=6)
 @given(made_by(problems.degree_problem, (5, 8), (1, 3)))
 def test_each_degree(student: Student, problem: Any) -> None:
     """For each degree, in the order given, it has the errors of the unregularised fit."""
@@ -22,10 +30,7 @@ def test_each_degree(student: Student, problem: Any) -> None:
 def test_u_shape(student: Student) -> None:
     """On the reservoir data the training error falls, and the validation error is lowest at degree 3 (5.769)."""
     curves = student.degree_curve_errors(*data.reservoir("train"), *data.reservoir("validation"), data.DEGREES)
-    # At degree 5 the valley is already flat enough for a default solver to stop short.
-    figures = [22.374, 1.019, 0.716, 0.304, np.nan], [29.434, 6.995, 5.769, 9.216, np.nan]
-    assert_close(curves, figures, Tolerance(3e-2, 0))
-    require(curves.val_errors[-1] > curves.val_errors[2], "does not rise again after degree 3")
+    assert_close(curves, ([22.374, 1.019, 0.716, 0.304, 0.208], [29.434, 6.995, 5.769, 9.216, 15.630]), PUBLISHED)
 
 
 @points(0.25, supporting=True, needs="contract")
@@ -40,3 +45,16 @@ def test_integers(student: Student) -> None:
 def test_copy_safety(student: Student, problem: Any) -> None:
     """It leaves its arguments alone, returns new arrays, and gives the same answer twice."""
     assert_copy_safe(student.degree_curve_errors, *problem)
+
+
+@points(0.25, supporting=True, needs="contract")
+def test_extremes(student: Student, seed: int) -> None:
+    """It works for sizes and values far above and far below the lesson's."""
+    rng, function = np.random.default_rng(seed), student.degree_curve_errors
+    cases: Any = {name: (*splits, [2]) for name, splits in extremes.samples(rng).items()}
+    cases["25 degrees"] = *problems.degree_problem(rng, 7, 1)[:4], rng.integers(1, 3, 25).tolist()
+    assert_right_at_any_scale(function, cases)
+    assert_reads_every_digit(function, *problems.degree_problem(rng, 7, 1))
+    x = np.linspace(-1, 1, 60)
+    training, _ = function(x, np.sign(x) + np.abs(x), x, x, [24, 25])
+    require(len(training) == 2 and training[0] != training[1], "Degrees 24 and 25 should not give the same fit.")

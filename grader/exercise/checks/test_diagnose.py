@@ -15,6 +15,11 @@ def assert_diagnoses(student: Student, unit: float, cases: list[tuple[float, flo
         assert_right(student.diagnose, *(unit * figure for figure in case))
 
 
+def boundaries(limit: float, near: float) -> list[tuple[float, float, float]]:
+    cases = [(limit, limit, limit), (1, limit, limit), (limit + near, 1, limit), (1, limit + near, limit)]
+    return [*cases, (limit, 2 * limit, limit), (limit, 2 * limit + near, limit)]
+
+
 @points(1.5, examples=2)
 @given(UNITS, st.integers(0, 3))
 def test_clear_cases(student: Student, unit: float, more: int) -> None:
@@ -31,16 +36,21 @@ def test_clear_cases(student: Student, unit: float, more: int) -> None:
     assert_diagnoses(student, unit, cases)
 
 
-@points(1, examples=2)
+@points(0.75, examples=2)
 @given(UNITS, st.integers(3, 9))
 def test_boundaries(student: Student, unit: float, limit: int) -> None:
     """An error equal to `acceptable` is acceptable, both must be so, and exactly twice is not more than twice."""
-    near = 1 / 64
-    cases = [(limit, limit, limit), (1, limit, limit), (limit + near, 1, limit), (1, limit + near, limit)]
-    assert_diagnoses(student, unit, [*cases, (limit, 2 * limit, limit), (limit, 2 * limit + near, limit)])
+    assert_diagnoses(student, unit, boundaries(limit, near=1 / 64))
 
 
 @points(0.5, published=True)
 def test_published_figures(student: Student) -> None:
     """Degree 8 has high variance at lambda 0, a good fit at lambda 1 and high bias at lambda 100."""
     assert_diagnoses(student, 1, [(0.029, 30.2, 7), (2.076, 4.697, 7), (57.98, 59.61, 7)])
+
+
+@points(0.25, supporting=True)
+def test_extremes(student: Student) -> None:
+    """It works for errors far above and far below the lesson's, however near a boundary."""
+    for unit in (2.0**-20, 1, 2.0**20):
+        assert_diagnoses(student, unit, [*boundaries(3, near=2**-18), (0, 0, 0), (0, 1, 0), (1, 1, 0), (9, 1, 0.5)])

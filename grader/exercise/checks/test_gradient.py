@@ -2,11 +2,16 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats, assert_right
+from grader.checking.asserts import (
+    assert_copy_safe,
+    assert_integers_give_floats,
+    assert_right,
+    assert_right_at_any_scale,
+)
 from grader.checking.compare import Tolerance, assert_close
 from grader.checking.marks import points
 from grader.checking.student import Student
-from grader.exercise import data
+from grader.exercise import data, extremes
 from grader.exercise.problems import Point
 from grader.exercise.roles import FINITE_DIFFERENCES
 from grader.exercise.strategies import points_at, untidy_points
@@ -34,7 +39,7 @@ def test_intercept_is_free(student: Student, point: Point) -> None:
     assert_close(student.gradient(*point)[:1], unpenalised[:1], FINITE_DIFFERENCES, "gradient[:1]", "as at lam=0")
 
 
-@points(1.5)
+@points(1)
 @given(st.one_of(points_at(rows=(1, 3), columns=(5, 9)), untidy_points()))
 def test_any_size(student: Student, point: Point) -> None:
     """It works for any numbers of rows and parameters."""
@@ -60,3 +65,12 @@ def test_integers(student: Student, point: Point) -> None:
 def test_copy_safety(student: Student, point: Point) -> None:
     """It leaves its arguments alone, returns a new array, and gives the same answer twice."""
     assert_copy_safe(student.gradient, *point)
+
+
+@points(0.5, supporting=True, needs="contract")
+def test_extremes(student: Student, seed: int) -> None:
+    """It works for sizes and values far above and far below the lesson's."""
+    # Any smaller, and the step of a finite difference would show.
+    assert_right_at_any_scale(
+        student.gradient, extremes.points(np.random.default_rng(seed), small=3e-3), Tolerance(1e-3, 1e-3)
+    )

@@ -1,23 +1,33 @@
+from itertools import product
+
+import numpy as np
 from hypothesis import given
 
-from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats, assert_right
-from grader.checking.compare import Tolerance, assert_close
+from grader.checking.asserts import (
+    assert_copy_safe,
+    assert_integers_give_floats,
+    assert_reads_every_digit,
+    assert_right,
+    assert_right_at_any_scale,
+)
+from grader.checking.compare import assert_close
 from grader.checking.marks import points
 from grader.checking.student import Student
-from grader.exercise import data, problems
+from grader.exercise import data, extremes, oracle, problems
+from grader.exercise.roles import EASY, PUBLISHED
 from grader.exercise.strategies import PENALTIES, made_by
 
 SPLITS = made_by(problems.splits, (3, 6), (2, 3), 1)
 
 
-@points(1.25, examples=6)
+@points(1, examples=6)
 @given(SPLITS, PENALTIES)
 def test_regularised_figure(student: Student, splits: problems.Splits, lam: float) -> None:
     """It is the regularised figure, on the test set, of the model fitted to the training set."""
     assert_right(student.holdout_error, *splits, lam)
 
 
-@points(1.25, examples=6)
+@points(1, examples=6)
 @given(SPLITS, PENALTIES)
 def test_error_alone(student: Student, splits: problems.Splits, lam: float) -> None:
     """With penalized=False, it leaves out the penalty."""
@@ -27,9 +37,10 @@ def test_error_alone(student: Student, splits: problems.Splits, lam: float) -> N
 @points(0.75, published=True)
 def test_published_figures(student: Student) -> None:
     """At degree 8 it is 8.5822 at lambda 0.3, and the textbook's error is 3.8599 at lambda 3."""
-    training, rough = data.degree8("train"), Tolerance(2e-2, 0)
-    assert_close(student.holdout_error(*training, *data.degree8("test"), 0.3), 8.5822, rough)
-    assert_close(student.holdout_error(*training, *data.degree8("test", "train"), 3, penalized=False), 3.8599, rough)
+    for penalized, scaled_by, lam in product([True, False], [None, "train"], data.STABLE_LAMBDAS):
+        arguments = *data.degree8("train"), *data.degree8("test", scaled_by), lam
+        figure = student.holdout_error(*arguments, penalized=penalized)
+        assert_close(figure, oracle.holdout_error(*arguments, penalized), PUBLISHED)
 
 
 @points(0.25, supporting=True, examples=1, needs="contract")
@@ -44,3 +55,12 @@ def test_integers(student: Student, splits: problems.Splits) -> None:
 def test_copy_safety(student: Student, splits: problems.Splits) -> None:
     """It leaves its arguments alone, and gives the same answer twice."""
     assert_copy_safe(student.holdout_error, *splits, 2.0)
+
+
+@points(0.5, supporting=True, needs="contract")
+def test_extremes(student: Student, seed: int) -> None:
+    """It works for sizes and values far above and far below the lesson's."""
+    cases = extremes.fits(np.random.default_rng(seed))
+    for penalized in (True, False):
+        assert_right_at_any_scale(student.holdout_error, cases, EASY, penalized=penalized)
+    assert_reads_every_digit(student.holdout_error, *problems.splits(np.random.default_rng(seed), 4, 2, 0), 2.0)

@@ -3,28 +3,35 @@ from typing import Any
 import numpy as np
 from hypothesis import given
 
-from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats, assert_right, require
-from grader.checking.compare import Tolerance, assert_close
+from grader.checking.asserts import (
+    assert_copy_safe,
+    assert_integers_give_floats,
+    assert_reads_every_digit,
+    assert_right,
+    assert_right_at_any_scale,
+    require,
+)
+from grader.checking.compare import assert_close
 from grader.checking.marks import points
 from grader.checking.student import Student
-from grader.exercise import data, oracle
+from grader.exercise import data, extremes, oracle, problems
 from grader.exercise.problems import Sweep
+from grader.exercise.roles import EASY, PUBLISHED
 from grader.exercise.strategies import sweeps
 
 
-def on_degree_8(student: Student, **options: bool) -> Any:
-    function, scaled_by = student.lambda_curve_errors, "train" if options else None
+def on_degree_8(student: Student, scaled_by: str | None = None, **options: bool) -> Any:
+    function = student.lambda_curve_errors
     splits = *data.degree8("train"), *data.degree8("validation", scaled_by)
     call = function.call(function.named(*splits, data.LAMBDAS, **options))
     expected = oracle.lambda_curve_errors(**call.arguments)
     for curve in expected:
-        # Below 0.1, solvers stop at different points of a long, flat valley.
-        curve[np.less(call.arguments["lambdas"], 0.1)] = np.nan
-    assert_close(call.value, expected, Tolerance(2e-2, 0))
+        curve[np.less(call.arguments["lambdas"], data.STABLE_LAMBDAS[0])] = np.nan
+    assert_close(call.value, expected, PUBLISHED)
     return call.value
 
 
-@points(2.5, examples=6)
+@points(2, examples=6)
 @given(sweeps())
 def test_each_lambda(student: Student, sweep: Sweep) -> None:
     """For each lambda, it has the figures of the model trained with that lambda."""
@@ -49,12 +56,15 @@ def test_order_is_kept(student: Student, sweep: Sweep) -> None:
 def test_published_figures(student: Student) -> None:
     """At degree 8 the figures are the published ones, such as a validation cost of 6.6423 at lambda 0.3."""
     on_degree_8(student)
+    if "penalized" not in student.lambda_curve_errors.binding.lacks:
+        on_degree_8(student, "train")
+        on_degree_8(student, penalized=False)
 
 
 @points(0.5, published=True, needs="penalized")
 def test_u_shape(student: Student) -> None:
     """Scaled by the training set, the validation error falls to 3.8229 at lambda 3, and rises again."""
-    validation = on_degree_8(student, penalized=False).val_figures
+    validation = on_degree_8(student, "train", penalized=False).val_figures
     require(min(validation[0], validation[-1]) > validation[-2], "is not lower at lambda 3 than at both ends")
 
 
@@ -70,3 +80,14 @@ def test_integers(student: Student, sweep: Sweep) -> None:
 def test_copy_safety(student: Student, sweep: Sweep) -> None:
     """It leaves its arguments alone, returns new arrays, and gives the same answer twice."""
     assert_copy_safe(student.lambda_curve_errors, *sweep._replace(lambdas=[5.0, 0.5]))
+
+
+@points(0.5, supporting=True, needs="contract")
+def test_extremes(student: Student, seed: int) -> None:
+    """It works for sizes and values far above and far below the lesson's."""
+    rng = np.random.default_rng(seed)
+    cases = {name: (*splits, [lam]) for name, (*splits, lam) in extremes.fits(rng).items()}
+    cases["35 lambdas"] = *extremes.splits(rng), rng.permutation(np.geomspace(0.1, 100, 35)).tolist()
+    for penalized in (True, False):
+        assert_right_at_any_scale(student.lambda_curve_errors, cases, EASY, penalized=penalized)
+    assert_reads_every_digit(student.lambda_curve_errors, *problems.splits(rng, 4, 2, 0), [2.0])

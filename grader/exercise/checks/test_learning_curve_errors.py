@@ -3,12 +3,19 @@ from typing import Any
 import numpy as np
 from hypothesis import given
 
-from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats, assert_right, require
-from grader.checking.compare import Tolerance, assert_close
+from grader.checking.asserts import (
+    assert_copy_safe,
+    assert_integers_give_floats,
+    assert_reads_every_digit,
+    assert_right,
+    assert_right_at_any_scale,
+    require,
+)
+from grader.checking.compare import assert_close
 from grader.checking.marks import points
 from grader.checking.student import Student
-from grader.exercise import data, oracle
-from grader.exercise.roles import SOLVER
+from grader.exercise import data, extremes, oracle, problems
+from grader.exercise.roles import PUBLISHED, SOLVER
 from grader.exercise.strategies import curve_problems
 
 
@@ -18,7 +25,7 @@ def on_degree_8(student: Student, lam: float) -> Any:
     return curves
 
 
-@points(3.5, examples=6, needs="lam")
+@points(3, examples=6, needs="lam")
 @given(curve_problems())
 def test_with_penalty(student: Student, problem: Any) -> None:
     """Each model is fitted with lam to the first i rows, and measured without the penalty."""
@@ -39,10 +46,7 @@ def test_without_penalty(student: Student, problem: Any) -> None:
     """At lam=0, each error is that of the least-squares fit to the first i rows."""
     function = student.learning_curve_errors
     call = function.call(function.named(*problem))
-    training, validation = oracle.learning_curve_errors(**call.arguments)
-    # With fewer rows than parameters, many fits are right, and each has its own validation error.
-    validation[: problem[0].shape[1] - 1] = np.nan
-    assert_close(call.value, (training, validation), SOLVER)
+    assert_close(call.value, function.role.answers[0](**call.arguments), SOLVER)
 
 
 @points(1, published=True)
@@ -68,7 +72,7 @@ def test_good_fit_and_underfit(student: Student) -> None:
     """Degree 8 fits well at lambda 1 (2.076 and 4.697), and underfits at lambda 100 (57.98 and 59.61)."""
     for lam, figures in [(1, [2.076, 4.697]), (100, [57.98, 59.61])]:
         last = [curve[-1] for curve in on_degree_8(student, lam)]
-        assert_close(last, figures, Tolerance(2e-2, 0), "errors at 12 rows")
+        assert_close(last, figures, PUBLISHED, "errors at 12 rows")
 
 
 @points(1, supporting=True, examples=1, needs="contract")
@@ -83,3 +87,13 @@ def test_integers(student: Student, problem: Any) -> None:
 def test_copy_safety(student: Student, problem: Any) -> None:
     """It leaves its arguments alone, returns new arrays, and gives the same answer twice."""
     assert_copy_safe(student.learning_curve_errors, *problem)
+
+
+@points(0.5, supporting=True, needs="contract")
+def test_extremes(student: Student, seed: int) -> None:
+    """It works for sizes and values far above and far below the lesson's."""
+    rng = np.random.default_rng(seed)
+    X, y, X_val, y_val = extremes.splits(rng, rows=110, columns=2)
+    cases = extremes.curves(rng) | {"55 training rows and 147 others": (X[:55], y[:55], X_val, y_val, 3.0)}
+    assert_right_at_any_scale(student.learning_curve_errors, cases)
+    assert_reads_every_digit(student.learning_curve_errors, *problems.curve_problem(rng, 3, 2, 2))

@@ -1,6 +1,16 @@
+from itertools import product
+from typing import Any
+
+import numpy as np
 from hypothesis import given
 
-from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats, assert_right
+from grader.checking.asserts import (
+    assert_copy_safe,
+    assert_integers_give_floats,
+    assert_right,
+    assert_right_at_any_scale,
+)
+from grader.checking.compare import Tolerance
 from grader.checking.marks import points
 from grader.checking.student import Student
 from grader.exercise import data, oracle, problems
@@ -16,14 +26,14 @@ PAIRS = made_by(
 )
 
 
-@points(2.5, examples=10)
+@points(2, examples=10)
 @given(MATRICES)
 def test_by_itself(student: Student, X: Array) -> None:
     """Every column but the first gets a mean of 0 and a standard deviation of 1."""
     assert_right(student.normalize, X)
 
 
-@points(1.5, examples=8, needs="like")
+@points(1.25, examples=8, needs="like")
 @given(PAIRS)
 def test_like_another(student: Student, pair: list[Array]) -> None:
     """Given `like`, it uses the means and standard deviations of `like`."""
@@ -38,6 +48,15 @@ def test_reservoir_powers(student: Student) -> None:
     assert_right(student.normalize, oracle.poly_features(x / 50, 3))
 
 
+@points(0.25, published=True, needs="contract")
+def test_published_figures(student: Student) -> None:
+    """It gives the lesson's example, and scales each split by itself and by the training set."""
+    assert_right(student.normalize, oracle.poly_features(np.array([2.0, 4, 6]), 1))
+    powers = [oracle.poly_features(x, 8) for x in data.inputs()]
+    for X, like in product(powers, [None, powers[0]]):
+        assert_right(student.normalize, X, like=like)
+
+
 @points(0.5, supporting=True, examples=2, needs="contract")
 @given(made_by(problems.varied_design, 4, 3))
 def test_integers(student: Student, X: Array) -> None:
@@ -50,3 +69,28 @@ def test_integers(student: Student, X: Array) -> None:
 def test_copy_safety(student: Student, X: Array) -> None:
     """It leaves its arguments alone, returns a new array, and gives the same answer twice."""
     assert_copy_safe(student.normalize, X)
+
+
+@points(0.5, supporting=True, needs="contract")
+def test_extremes(student: Student, seed: int) -> None:
+    """It works for sizes and values far above and far below the lesson's."""
+    rng = np.random.default_rng(seed)
+
+    def design(rows: int = 5, columns: int = 3, unit: float = 1, centre: float = 1) -> Array:
+        spaced = rng.permuted(np.tile(np.linspace(-2, 2, rows), (columns - 1, 1)), axis=1).T
+        return np.column_stack([np.ones(rows), (centre + spaced + rng.normal(0, 0.1, spaced.shape)) * unit])
+
+    sizes: Any = {
+        "700 rows": {"rows": 700},
+        "40 columns": {"columns": 40},
+        "large values": {"unit": 1e16},
+        "values close together": {"centre": 200},
+    }
+    cases: Any = {name: (design(**size),) for name, size in sizes.items()}
+    cases |= {f"{name} in `like`": (design(**size), design(**size)) for name, size in sizes.items()}
+    cases["values far from those of `like`"] = design(unit=1e3), design()
+    assert_right_at_any_scale(student.normalize, cases, Tolerance(1e-4, 1e-4))
+    # There is room for the 1e-8 that many add to a deviation, lest it be 0.
+    small = design(unit=3e-5)
+    cases = {"small values": (small,), "small values in `like`": (small[:2], small)}
+    assert_right_at_any_scale(student.normalize, cases, Tolerance(3e-3, 1e-5))

@@ -2,23 +2,30 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats, assert_right
+from grader.checking.asserts import (
+    assert_copy_safe,
+    assert_integers_give_floats,
+    assert_right,
+    assert_right_at_any_scale,
+)
+from grader.checking.compare import Tolerance, assert_close
 from grader.checking.marks import points
 from grader.checking.student import Student
+from grader.exercise import data, oracle
 from grader.exercise.problems import Array
 from grader.exercise.strategies import made_by
 
 INPUTS = made_by(lambda rng, rows: rng.permutation([2.0, 3, -2, -3, 4])[:rows], (2, 4))
 
 
-@points(2, examples=8)
+@points(1.75, examples=8)
 @given(INPUTS, st.integers(2, 5))
 def test_powers(student: Student, x: Array, degree: int) -> None:
     """The columns are x to the powers 0, 1, ..., degree."""
     assert_right(student.poly_features, x, degree)
 
 
-@points(0.75, examples=6)
+@points(0.5, examples=6)
 @given(made_by(lambda rng, rows: rng.normal(0, 1.2, rows).round(2), (2, 9)), st.integers(1, 8))
 def test_any_size(student: Student, x: Array, degree: int) -> None:
     """It works for fractions, for any number of rows, and from degree 1 to 8."""
@@ -46,3 +53,24 @@ def test_integers(student: Student, x: Array) -> None:
 def test_copy_safety(student: Student, x: Array) -> None:
     """It leaves x alone, returns a new array, and gives the same answer twice."""
     assert_copy_safe(student.poly_features, x, 3)
+
+
+@points(0.25, supporting=True, needs="contract")
+def test_extremes(student: Student, seed: int) -> None:
+    """It works for sizes and values far above and far below the lesson's."""
+    rng = np.random.default_rng(seed)
+    cases = {
+        "degree 30": (rng.uniform(0.7, 1.4, 3) * [1, -1, 1], 30),
+        "1,200 rows": (rng.normal(size=1200), 2),
+        "large inputs": (rng.uniform(1e3, 1e5, 3) * [1, -1, 1], 3),
+        "small inputs": (rng.uniform(1e-5, 1e-4, 3) * [1, -1, 1], 3),
+    }
+    assert_right_at_any_scale(student.poly_features, cases, Tolerance(1e-5, 0))
+
+
+@points(0.25, published=True, needs="contract")
+def test_published_figures(student: Student) -> None:
+    """It gives the lesson's example, and the reservoir data's powers."""
+    assert_right(student.poly_features, np.array([2.0, 3.0]), 3)
+    for x in data.inputs():
+        assert_close(student.poly_features(x, 8), oracle.poly_features(x, 8), Tolerance(1e-5, 0))

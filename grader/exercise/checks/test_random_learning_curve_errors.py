@@ -4,24 +4,35 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats, assert_steady, require
+from grader.checking.asserts import (
+    assert_copy_safe,
+    assert_integers_give_floats,
+    assert_reads_every_digit,
+    assert_steady,
+    require,
+)
 from grader.checking.compare import Tolerance, assert_close
 from grader.checking.marks import points
 from grader.checking.student import Student
-from grader.exercise import draws
+from grader.exercise import draws, extremes, problems
 from grader.exercise.roles import SOLVER
 from grader.exercise.strategies import curve_problems
 
 
-@points(2, examples=10)
+def assert_one_draw(student: Student, problem: Any, seed: int, case: str = "") -> Any:
+    function = student.random_learning_curve_errors
+    call = function.call(function.named(*problem, repeats=1, seed=seed))
+    assert_close(call.value, (np.full(len(problem[1]), np.nan),) * 2)
+    size = draws.impossible_size(call)
+    require(size is None, f"no draw of {size} from each split gives the pair of errors at that size{case}")
+    return call.value
+
+
+@points(1.5, examples=10)
 @given(curve_problems(rows=(2, 3)), st.integers(0, 999))
 def test_one_draw(student: Student, problem: Any, own_seed: int) -> None:
     """With one repeat, each pair of errors is that of some draw of i training and i validation rows."""
-    function = student.random_learning_curve_errors
-    call = function.call(function.named(*problem, repeats=1, seed=own_seed))
-    assert_close(call.value, (np.full(len(problem[1]), np.nan),) * 2)
-    size = draws.impossible_size(call)
-    require(size is None, f"no draw of {size} from each split gives the pair of errors at that size")
+    assert_one_draw(student, problem, own_seed)
 
 
 @points(0.75, examples=2)
@@ -29,7 +40,7 @@ def test_one_draw(student: Student, problem: Any, own_seed: int) -> None:
 def test_alike_rows(student: Student, y: int, y_val: int) -> None:
     """Where all rows are alike, so that the draw can't matter, it is the plain learning curve."""
     function = student.random_learning_curve_errors
-    for rows, repeats in [(2, 3), (13, 1)]:
+    for rows, repeats in [(2, 3), (52, 1)]:
         curves = draws.level(function, [y] * rows, [y_val] * (rows + 1), repeats=repeats, seed=1)
         assert_close(curves, (np.zeros(rows), np.full(rows, (y_val - y) ** 2 / 2)), SOLVER)
 
@@ -79,3 +90,26 @@ def test_copy_safety(student: Student, problem: Any) -> None:
     function = student.random_learning_curve_errors
     function(*problem, repeats=3, seed=1)
     assert_copy_safe(function, *draws.level_arguments([1, 1], [3, 3]), repeats=2, seed=1)
+
+
+@points(0.25, supporting=True, needs="contract")
+def test_extremes(student: Student, seed: int) -> None:
+    """It works for values far above and far below the lesson's."""
+    for name, (X, y, X_val, y_val, lam) in extremes.curves(np.random.default_rng(seed)).items():
+        for step in range(3):
+            curves = assert_one_draw(student, (X, y, X_val[-3:], y_val[-3:], lam), seed + step, f", with {name}")
+            is_rounded = all(np.array_equal(curve, np.round(curve, 6)) for curve in curves)
+            require(not is_rounded, "That is rounded. Round only what you print.")
+    problem = problems.curve_problem(np.random.default_rng(seed), 3, 2, 2)
+    assert_reads_every_digit(student.random_learning_curve_errors, *problem, repeats=8, seed=seed)
+
+
+@points(0.25, supporting=True, needs="contract")
+def test_many_rows_and_repeats(student: Student, seed: int) -> None:
+    """It draws as many rows, and repeats as often, as it is asked to."""
+    function = student.random_learning_curve_errors
+    size = draws.size_not_drawn(function, seed)
+    require(size is None, f"no draw of {size} from all the rows of each split gives the errors at that size")
+    fewer, more = (draws.level(function, [0], [10, 10.5, 11.3], repeats=repeats, seed=seed) for repeats in (151, 157))
+    require(49 < more.val_errors[0] < 65, "every single draw gives a validation error of 50 to 64")
+    require(fewer.val_errors[0] != more.val_errors[0], "151 repeats gave just the same")

@@ -1,12 +1,20 @@
 import numpy as np
 from hypothesis import given
 
-from grader.checking.asserts import assert_copy_safe, assert_integers_give_floats, assert_right, require
-from grader.checking.compare import Tolerance, assert_close
+from grader.checking.asserts import (
+    assert_copy_safe,
+    assert_integers_give_floats,
+    assert_reads_every_digit,
+    assert_right,
+    assert_right_at_any_scale,
+    require,
+)
+from grader.checking.compare import Tolerance, assert_close, is_close
 from grader.checking.marks import points
 from grader.checking.student import Student
-from grader.exercise import data, oracle, problems
+from grader.exercise import data, extremes, oracle, problems
 from grader.exercise.problems import Fit
+from grader.exercise.roles import EASY, PUBLISHED
 from grader.exercise.strategies import fits, made_by
 
 
@@ -19,21 +27,21 @@ def assert_near_the_minimum(student: Student, fit: Fit, allowed: float) -> None:
     require(reached <= least + room, f"has a cost of {reached:.4g}, where the least is {least:.4g}")
 
 
-@points(1.5, examples=6)
+@points(1.25, examples=6)
 @given(fits(lam=0))
 def test_without_penalty(student: Student, fit: Fit) -> None:
     """At lam=0 it finds the least-squares fit."""
     assert_right(student.train, *fit)
 
 
-@points(1.75, examples=10)
+@points(1.25, examples=10)
 @given(fits(spare_rows=(-1, 3)))
 def test_with_penalty(student: Student, fit: Fit) -> None:
     """It finds the minimum of the regularised cost."""
     assert_right(student.train, *fit)
 
 
-@points(0.75, supporting=True, examples=6)
+@points(0.5, supporting=True, examples=6)
 @given(made_by(problems.underdetermined, (1, 3), (1, 2)))
 def test_fewer_rows_than_parameters(student: Student, fit: Fit) -> None:
     """It reaches a minimum with fewer rows than parameters, at lam=0."""
@@ -51,7 +59,7 @@ def test_small_lambdas(student: Student) -> None:
 @points(0.5, published=True, needs="unscaled")
 def test_published_figures(student: Student) -> None:
     """The straight line through the reservoir data is theta = (13.0879, 0.36778)."""
-    assert_close(student.train(*data.line("train"), 0), [13.0879, 0.36778], Tolerance(1e-2, 0))
+    assert_close(student.train(*data.line("train"), 0), [13.0879, 0.36778], Tolerance(2e-3, 0))
 
 
 @points(0.5, supporting=True, needs="unscaled")
@@ -73,3 +81,28 @@ def test_integers(student: Student, fit: Fit) -> None:
 def test_copy_safety(student: Student, fit: Fit) -> None:
     """It leaves its arguments alone, returns a new array, and gives the same answer twice."""
     assert_copy_safe(student.train, *fit)
+
+
+@points(0.5, published=True, needs="contract")
+def test_figures_built_on_it(student: Student) -> None:
+    """Its fits give the lesson's later figures, such as a validation error of 15.630 at degree 5."""
+    fits = [(degree, 0, "train") for degree in data.DEGREES[1:]]
+    fits += [(8, lam, scaled_by) for lam in (0.3, 1, 3, 100) for scaled_by in (None, "train")]
+    for degree, lam, scaled_by in fits:
+        training = data.scaled_powers("train", degree)
+        theta, best = student.train(*training, lam), oracle.train(*training, lam)
+        assert_close(theta, np.full(len(best), np.nan))
+        held_out = data.scaled_powers("validation", degree, scaled_by)
+        reached, right = oracle.error(theta, *held_out), oracle.error(best, *held_out)
+        fault = (
+            f"At degree {degree} that gives a validation error of {reached:.3f}, where the minimum gives {right:.3f}."
+        )
+        require(is_close(reached, right, PUBLISHED), f"{fault} Does it stop early, or change lambda?")
+
+
+@points(0.5, supporting=True, needs="contract")
+def test_extremes(student: Student, seed: int) -> None:
+    """It works for sizes and values far above and far below the lesson's."""
+    cases = {name: (X, y, lam) for name, (X, y, _, _, lam) in extremes.fits(np.random.default_rng(seed)).items()}
+    assert_right_at_any_scale(student.train, cases, EASY)
+    assert_reads_every_digit(student.train, *problems.fit(np.random.default_rng(seed), 5, 2, 2))

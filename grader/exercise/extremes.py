@@ -1,0 +1,137 @@
+"""Problems far larger and far smaller than the lesson's, each under the words that describe it to a student.
+
+Their features are uncorrelated, so that every right solver settles them at once, and a cap, a floor or a nudge shows.
+"""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from grader.exercise import oracle
+from grader.exercise.problems import Array, Point, Splits, sample
+
+Cases = dict[str, tuple[Any, ...]]
+_FAINT = 0.05
+"""Features this small feel a lambda of 0.0001, and are no harder for a solver than the lesson's degree 5."""
+
+
+def points(rng: Generator, small: float) -> Cases:
+    def point(rows: int = 5, columns: int = 3, lam: float = 2.5, x: float = 1, y: float = 1) -> Point:
+        X = np.column_stack([np.ones(rows), rng.normal(0, x, (rows, columns - 1))])
+        theta = rng.uniform(1, 3, columns) * rng.choice([-y, y], columns) / np.append(1, [x] * (columns - 1))
+        return Point(theta, X, rng.normal(0, 3 * y, rows), lam * x**2)
+
+    return {
+        "1,200 rows": point(rows=1200, lam=700),
+        "120 parameters": point(columns=120, lam=40),
+        "no parameter but the intercept": point(columns=1),
+        "large targets": point(y=1e4),
+        "small targets": point(y=small),
+        "large features and a large lambda": point(x=1e3),
+        "small features and a small lambda": point(x=3e-3),
+        "small features and no penalty": point(x=3e-3, lam=0),
+    }
+
+
+def splits(rng: Generator, rows: int = 6, columns: int = 3, x: float = 1, y: float = 1) -> Splits:
+    """The validation rows have twice the slope, so that their error moves with every weight."""
+    X, X_val = (_uncorrelated(rng, count, columns) for count in (rows, rows + rows // 3 + 1))
+    weights = rng.uniform(2, 4, columns - 1) * rng.choice([-1, 1], columns - 1)
+    targets = [3 + slope * each[:, 1:] @ weights + _noise(rng, each) for slope, each in [(1, X), (2, X_val)]]
+    units = np.append(1, [x] * (columns - 1))
+    return Splits(X * units, targets[0] * y, X_val * units, targets[1] * y)
+
+
+def fits(rng: Generator) -> Cases:
+    """Each is a training split, a held-out one and a lambda."""
+    return {
+        "200 rows": (*splits(rng, rows=200), 60.0),
+        "30 parameters": (*splits(rng, rows=40, columns=30), 7.0),
+        "large targets": (*splits(rng, y=100), 2.0),
+        "small targets": (*splits(rng, y=0.02), 0.0),
+        "a large feature": (*with_an_outlier(rng, 48), 2.0),
+        "a large lambda": (*splits(rng, rows=150), 1e4),
+        "small features and no penalty": (*splits(rng, 3, 2, x=_FAINT), 0.0),
+        "small features and a small lambda": (*splits(rng, 3, 2, x=_FAINT), 3.14e-4),
+    }
+
+
+def with_an_outlier(rng: Generator, rows: int) -> Splits:
+    """With many rows, the cost is no steeper than the lesson's line, so a step that suits that suits this."""
+    X, y, X_val, y_val = splits(rng, rows, 2, x=5)
+    X[-1, 1], X_val[-1, 1], y[-1] = 170, -170, 80 * np.sign(y @ X[:, 1])
+    return Splits(X, y, X_val, y_val)
+
+
+def curves(rng: Generator) -> Cases:
+    """The arguments of a learning curve, which fits a model for every row and so is given fewer."""
+    wide = splits(rng, rows=31, columns=30)
+    return {
+        "30 parameters": (wide.X[:3], wide.y[:3], wide.X_val, wide.y_val, 20.0),
+        "large targets": (*splits(rng, 3, 2, y=100), 2.0),
+        "small targets": (*splits(rng, 3, 2, y=0.02), 2.0),
+        "a large feature": (*with_an_outlier(rng, 3), 2.0),
+        "a large lambda": (*splits(rng, 3, 2, x=10), 2000.0),
+        "small features and no penalty": (*splits(rng, 3, 2, x=_FAINT), 0.0),
+        "small features and a small lambda": (*splits(rng, 3, 2, x=_FAINT), 3.14e-4),
+    }
+
+
+def close_contest(rng: Generator, problem: tuple[Any, ...], rivals: int = 2) -> tuple[Any, ...]:
+    """A sweep that the problem's own lambda wins by its error, narrowly and from the last place."""
+    X, y, X_val, _, lam = problem
+    fitted = X_val @ oracle.train(X, y, lam)
+    y_val = fitted + _noise(rng, oracle.poly_features(fitted, 1)) * np.std(y)
+    step = 0.06 * (lam + X[:, 1] @ X[:, 1])
+    return (
+        X,
+        y,
+        X_val,
+        y_val,
+        [*(lam + step * np.arange(rivals, 0, -1)).tolist(), *[max(lam - step, 0)] * (lam > 0), lam],
+    )
+
+
+def samples(rng: Generator) -> dict[str, tuple[Array, Array, Array, Array]]:
+    """Flat x and y for training and for testing, which powers up to the second fit with ease."""
+
+    def both(x: float = 1, y: float = 1) -> tuple[Array, Array, Array, Array]:
+        (inputs, targets), (new_inputs, new_targets) = sample(rng, 7), sample(rng, 5)
+        return inputs * x, (targets + rng.random(7)) * y, (0.9 * new_inputs + 0.1) * x, new_targets * y
+
+    many, more = rng.uniform(-2, 2, 150), rng.uniform(-2, 2, 200)
+    return {
+        "150 rows": (many, many**3 + rng.normal(0, 2, 150), more, more**3),
+        "large inputs": both(x=150),
+        "small inputs": both(x=0.01),
+        "large targets": both(y=100),
+        "small targets": both(y=0.03),
+    }
+
+
+def _uncorrelated(rng: Generator, rows: int, columns: int) -> Array:
+    X = np.linalg.qr(np.column_stack([np.ones(rows), rng.normal(size=(rows, columns - 1))]))[0] * np.sqrt(rows)
+    X[:, 0] = 1
+    return X
+
+
+def _noise(rng: Generator, X: Array) -> Array:
+    """It changes no fit to all the rows, and every fit to some of them."""
+    noise = rng.normal(size=len(X))
+    noise -= X @ oracle.train(X, noise, 0)
+    return 2 * noise / np.std(noise)
+
+
+@cache
+def labelled() -> dict[str, tuple[Array, Array]]:
+    """For the classifier. These are fixed, since every solver has been tried on them."""
+    rng = np.random.default_rng(0)
+    y = np.resize([0, 1, 0, 1, 0], 1400)
+    shared = rng.normal(0, 3, (len(y), 1))
+    large = shared + rng.normal(size=(len(y), 95)) + y[:, None] * np.linspace(-0.1, 0.6, 95)
+    # The classes differ only in the gap between the two columns, which it takes a weak penalty to find.
+    twins = shared[:40] + (y[:40, None] - 0.5) * [0.03, -0.03]
+    plain = y[:91, None] + rng.normal(0, 0.8, (91, 2))
+    return {"large": (large * 1e4, y), "twins": (twins, y[:40]), "small": (plain * 1e-3, y[:91])}
