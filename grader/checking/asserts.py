@@ -52,13 +52,17 @@ def assert_reads_every_digit(function: StudentFunction, *args: Any, **kwargs: An
         nudge = rng.uniform(-4e-5, 4e-5, value.shape)
         return value + nudge * ((value != 1).any(axis=0) if value.ndim == 2 else 1)
 
-    before = pickle.dumps(_numbers(function.call(arguments).value))
     for name, value in arguments.items():
         if pickle.dumps(nudged(value)) != pickle.dumps(value):
             # Several tries, since single precision may swallow one.
-            results = (function.call(arguments | {name: nudged(value)}).value for _ in range(3))
-            changed = any(pickle.dumps(_numbers(result)) != before for result in results)
+            changed = any(differs(function, arguments, **{name: nudged(value)}) for _ in range(3))
             require(changed, f"That is also its result with {name} rounded to four decimals. Use every digit.")
+
+
+def differs(function: StudentFunction, arguments: dict[str, Any], /, **changes: Any) -> bool:
+    """Whether these changes show in any digit of the result."""
+    before, after = (pickle.dumps(_numbers(function.call(each).value)) for each in (arguments, arguments | changes))
+    return before != after
 
 
 def require(condition: Any, otherwise: str) -> None:

@@ -3,11 +3,11 @@
 Where one relies on chance, a right solution fails it less than once in ten million runs.
 """
 
-from collections.abc import Sequence
 from itertools import combinations_with_replacement, permutations
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from grader.checking.failure import Call
 from grader.checking.student import StudentFunction
@@ -19,7 +19,7 @@ Array = np.ndarray
 
 def impossible_size(call: Call, **variant: Any) -> int | None:
     """The first size at which no single draw gives the call's pair of errors."""
-    unit = min(np.mean(np.square([*call.arguments["y"], *call.arguments["y_val"]])), 1)
+    unit = min(float(np.mean(np.square([*call.arguments["y"], *call.arguments["y_val"]]))), 1)
     for size, pair in enumerate(zip(*call.value), start=1):
         training, validation = _outcomes(size, *list(call.arguments.values())[:5], **variant)
         if not (_near(pair[0], training, unit) & _near(pair[1], validation, unit).any(axis=1)).any():
@@ -70,13 +70,13 @@ def _near(value: float, candidates: Array, unit: float) -> Array:
     return np.isnan(candidates) | (np.abs(value - candidates) <= room)
 
 
-def level_arguments(y: Sequence[float], y_val: Sequence[float]) -> tuple[Array, Array, Array, Array, float]:
+def level_arguments(y: ArrayLike, y_val: ArrayLike) -> tuple[Array, Array, Array, Array, float]:
     """Rows that differ in y alone, so that every model predicts the mean of its draw."""
-    X, X_val = (np.tile([1.0, 0.0], (len(targets), 1)) for targets in (y, y_val))
+    X, X_val = (np.tile([1.0, 0.0], (np.size(targets), 1)) for targets in (y, y_val))
     return X, np.array(y, float), X_val, np.array(y_val, float), 2
 
 
-def level(function: StudentFunction, y: Sequence[float], y_val: Sequence[float], **options: Any) -> Any:
+def level(function: StudentFunction, y: ArrayLike, y_val: ArrayLike, **options: Any) -> Any:
     return function(*level_arguments(y, y_val), **options)
 
 

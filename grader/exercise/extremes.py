@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from grader.checking.asserts import assert_reads_every_digit, differs, require
+from grader.checking.student import StudentFunction
 from grader.exercise import oracle
 from grader.exercise.problems import Array, Point, Splits, sample
 
@@ -17,50 +19,79 @@ _FAINT = 0.05
 """Features this small feel a lambda of 0.0001, and are no harder for a solver than the lesson's degree 5."""
 
 
-def points(rng: Generator, small: float) -> Cases:
-    def point(rows: int = 5, columns: int = 3, lam: float = 2.5, x: float = 1, y: float = 1) -> Point:
-        X = np.column_stack([np.ones(rows), rng.normal(0, x, (rows, columns - 1))])
-        theta = rng.uniform(1, 3, columns) * rng.choice([-y, y], columns) / np.append(1, [x] * (columns - 1))
-        return Point(theta, X, rng.normal(0, 3 * y, rows), lam * x**2)
+def points(rng: Generator, small: float, large: float) -> Cases:
+    """`small` and `large` are sizes for the targets."""
 
+    def point(rows: int = 5, columns: int = 3, lam: float = 2.5) -> Point:
+        X = np.column_stack([np.ones(rows), rng.normal(size=(rows, columns - 1))])
+        return Point(rng.uniform(1, 3, columns) * rng.choice([-1, 1], columns), X, rng.normal(0, 3, rows), lam)
+
+    def scaled(x: float = 1, y: float = 1) -> Point:
+        units = np.array([1, x, x])
+        return Point(plain.theta * y / units, plain.X * units, plain.y * y, plain.lam * x**2)
+
+    plain = point()
     return {
-        "1,200 rows": point(rows=1200, lam=700),
+        "12,000 rows": point(rows=12_000, columns=2, lam=7000),
         "120 parameters": point(columns=120, lam=40),
         "no parameter but the intercept": point(columns=1),
-        "large targets": point(y=1e4),
-        "small targets": point(y=small),
-        "large features and a large lambda": point(x=1e3),
-        "small features and a small lambda": point(x=3e-3),
-        "small features and no penalty": point(x=3e-3, lam=0),
+        "large targets": scaled(y=large),
+        "small targets": scaled(y=small),
+        "large features and a large lambda": scaled(x=1e6, y=1e4),
+        "small features and a small lambda": scaled(x=3e-4),
+        "small features and no penalty": scaled(x=3e-4)._replace(lam=0),
     }
 
 
-def splits(rng: Generator, rows: int = 6, columns: int = 3, x: float = 1, y: float = 1) -> Splits:
+def splits(rng: Generator, rows: int = 6, columns: int = 3) -> Splits:
     """The validation rows have twice the slope, so that their error moves with every weight."""
     X, X_val = (_uncorrelated(rng, count, columns) for count in (rows, rows + rows // 3 + 1))
     weights = rng.uniform(2, 4, columns - 1) * rng.choice([-1, 1], columns - 1)
-    targets = [3 + slope * each[:, 1:] @ weights + _noise(rng, each) for slope, each in [(1, X), (2, X_val)]]
-    units = np.append(1, [x] * (columns - 1))
-    return Splits(X * units, targets[0] * y, X_val * units, targets[1] * y)
+    y, y_val = (3 + slope * each[:, 1:] @ weights + _noise(rng, each) for slope, each in [(1, X), (2, X_val)])
+    return Splits(X, y, X_val, y_val)
+
+
+def scaled(problem: Splits, x: float = 1, y: float = 1) -> Splits:
+    units = np.append(1, [x] * (problem.X.shape[1] - 1))
+    return Splits(problem.X * units, problem.y * y, problem.X_val * units, problem.y_val * y)
 
 
 def fits(rng: Generator) -> Cases:
     """Each is a training split, a held-out one and a lambda."""
     return {
-        "200 rows": (*splits(rng, rows=200), 60.0),
-        "30 parameters": (*splits(rng, rows=40, columns=30), 7.0),
-        "large targets": (*splits(rng, y=100), 2.0),
-        "small targets": (*splits(rng, y=0.02), 0.0),
+        "1,200 rows": (*splits(rng, 1200, 2), 400.0),
+        "30 parameters": (*splits(rng, 40, 30), 7.0),
         "a large feature": (*with_an_outlier(rng, 48), 2.0),
-        "a large lambda": (*splits(rng, rows=150), 1e4),
-        "small features and no penalty": (*splits(rng, 3, 2, x=_FAINT), 0.0),
-        "small features and a small lambda": (*splits(rng, 3, 2, x=_FAINT), 3.14e-4),
+        "a large lambda": (*splits(rng, 150), 1e4),
+        **_rescaled(splits(rng, 3, 2)),
     }
+
+
+def _rescaled(plain: Splits) -> Cases:
+    """Each shares its X or its y with another, so that a stale cache shows too."""
+    return {
+        "large targets": (*scaled(plain, y=1e4), 2.0),
+        "small targets": (*scaled(plain, y=0.02), 2.0),
+        "no penalty": (*plain, 0.0),
+        "small features and no penalty": (*scaled(plain, x=_FAINT), 0.0),
+        "small features and a small lambda": (*scaled(plain, x=_FAINT), 3.14e-4),
+    }
+
+
+def assert_misses_nothing(function: StudentFunction, rng: Generator, **kwargs: Any) -> None:
+    """Every digit of the data counts, and so does the least of lambdas."""
+    parameters = function.role.parameters
+    name, given = ("lambdas", lambda lam: [lam]) if "lambdas" in parameters else ("lam", lambda lam: lam)
+    splits_taken = parameters.index(name)
+    plain = splits(rng, 3, 2)
+    assert_reads_every_digit(function, *(np.round(part, 2) for part in plain[:splits_taken]), given(2.0), **kwargs)
+    arguments = function.named(*scaled(plain, x=_FAINT)[:splits_taken], given(0.0), **kwargs)
+    require(differs(function, arguments, **{name: given(1e-6)}), "That is also its result with no penalty at all.")
 
 
 def with_an_outlier(rng: Generator, rows: int) -> Splits:
     """With many rows, the cost is no steeper than the lesson's line, so a step that suits that suits this."""
-    X, y, X_val, y_val = splits(rng, rows, 2, x=5)
+    X, y, X_val, y_val = scaled(splits(rng, rows, 2), x=5)
     X[-1, 1], X_val[-1, 1], y[-1] = 170, -170, 80 * np.sign(y @ X[:, 1])
     return Splits(X, y, X_val, y_val)
 
@@ -70,12 +101,9 @@ def curves(rng: Generator) -> Cases:
     wide = splits(rng, rows=31, columns=30)
     return {
         "30 parameters": (wide.X[:3], wide.y[:3], wide.X_val, wide.y_val, 20.0),
-        "large targets": (*splits(rng, 3, 2, y=100), 2.0),
-        "small targets": (*splits(rng, 3, 2, y=0.02), 2.0),
         "a large feature": (*with_an_outlier(rng, 3), 2.0),
-        "a large lambda": (*splits(rng, 3, 2, x=10), 2000.0),
-        "small features and no penalty": (*splits(rng, 3, 2, x=_FAINT), 0.0),
-        "small features and a small lambda": (*splits(rng, 3, 2, x=_FAINT), 3.14e-4),
+        "a large lambda": (*scaled(splits(rng, 3, 2), x=10), 2000.0),
+        **_rescaled(splits(rng, 3, 2)),
     }
 
 
@@ -90,23 +118,26 @@ def close_contest(rng: Generator, problem: tuple[Any, ...], rivals: int = 2) -> 
         y,
         X_val,
         y_val,
-        [*(lam + step * np.arange(rivals, 0, -1)).tolist(), *[max(lam - step, 0)] * (lam > 0), lam],
+        [*(lam + step * np.arange(1, rivals + 1)).tolist(), *[max(lam - step, 0)] * (lam > 0), lam],
     )
 
 
 def samples(rng: Generator) -> dict[str, tuple[Array, Array, Array, Array]]:
     """Flat x and y for training and for testing, which powers up to the second fit with ease."""
 
-    def both(x: float = 1, y: float = 1) -> tuple[Array, Array, Array, Array]:
-        (inputs, targets), (new_inputs, new_targets) = sample(rng, 7), sample(rng, 5)
-        return inputs * x, (targets + rng.random(7)) * y, (0.9 * new_inputs + 0.1) * x, new_targets * y
+    (inputs, targets), (new_inputs, new_targets) = sample(rng, 7), sample(rng, 5)
+    targets, new_inputs = targets + rng.random(7), 0.9 * new_inputs + rng.uniform(0.05, 0.1)
 
-    many, more = rng.uniform(-2, 2, 150), rng.uniform(-2, 2, 200)
+    def both(x: float = 1, y: float = 1) -> tuple[Array, Array, Array, Array]:
+        return inputs * x, targets * y, new_inputs * x, new_targets * y
+
+    many, more = rng.uniform(-2, 2, 1200), rng.uniform(-2, 2, 1500)
     return {
-        "150 rows": (many, many**3 + rng.normal(0, 2, 150), more, more**3),
+        "1,200 rows": (np.sort(many), np.sort(many) ** 3, np.sort(more), np.exp(np.sort(more))),
+        "new inputs far from the old": (inputs, targets + inputs**2, 8 * new_inputs, new_targets),
         "large inputs": both(x=150),
         "small inputs": both(x=0.01),
-        "large targets": both(y=100),
+        "large targets": both(y=1e4),
         "small targets": both(y=0.03),
     }
 

@@ -86,7 +86,9 @@ def test_extremes(student: Student, seed: int) -> None:
     (x, y), (x_val, y_val) = data.reservoir("train"), data.reservoir("validation")
     cases["the reservoir data at degree 5"] = [(x, y), (x, 0.5 * y)], x_val, y_val, [5]
     assert_right_at_any_scale(function, cases)
-    assert_reads_every_digit(function, sets, x_test, y_true, [1])
+    assert_reads_every_digit(
+        function, [(np.round(x / 20, 2), np.round(y / 20, 2))], *np.round([x_val / 20, y_val / 20], 2), [1]
+    )
     x = np.linspace(-1, 1, 60)
     bias2, _ = function([(x, np.sign(x)), (x, np.abs(x))], x, x, [24, 25])
     require(len(bias2) == 2 and bias2[0] != bias2[1], "Degrees 24 and 25 should not give the same fit.")

@@ -8,7 +8,7 @@ from grader.checking.asserts import (
     assert_integers_give_floats,
     assert_right_at_any_scale,
 )
-from grader.checking.compare import assert_close
+from grader.checking.compare import Tolerance, assert_close
 from grader.checking.marks import points
 from grader.checking.student import Student
 from grader.exercise import oracle, problems
@@ -85,15 +85,16 @@ def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     rng = np.random.default_rng(seed)
 
-    def ensemble(sets: int = 4, points: int = 3, unit: float = 1) -> Any:
-        return tuple(rng.normal(0, unit, shape) for shape in [(sets, points), points, (sets, points)])
+    def ensemble(sets: int = 4, points: int = 3, unit: float = 1, centre: float = 0) -> Any:
+        return tuple(rng.normal(centre, unit, shape) for shape in [(sets, points), (points,), (sets, points)])
 
     cases = {
-        "300 training sets": ensemble(sets=300),
-        "300 test points": ensemble(points=300),
+        "1,200 training sets": ensemble(sets=1200),
+        "1,200 test points": ensemble(points=1200),
         "one training set": ensemble(sets=1),
         "one test point": ensemble(points=1),
-        "large values": ensemble(unit=1e4),
-        "small values": ensemble(unit=1e-4),
+        "large values": ensemble(unit=1e9),
+        "values close together": ensemble(centre=300),
+        "small values": ensemble(unit=1e-7),
     }
-    assert_right_at_any_scale(student.decompose, cases)
+    assert_right_at_any_scale(student.decompose, cases, Tolerance(1e-4, 1e-4))

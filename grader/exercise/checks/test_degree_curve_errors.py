@@ -54,7 +54,9 @@ def test_extremes(student: Student, seed: int) -> None:
     cases: Any = {name: (*splits, [2]) for name, splits in extremes.samples(rng).items()}
     cases["25 degrees"] = *problems.degree_problem(rng, 7, 1)[:4], rng.integers(1, 3, 25).tolist()
     assert_right_at_any_scale(function, cases)
-    assert_reads_every_digit(function, *problems.degree_problem(rng, 7, 1))
+    assert_reads_every_digit(
+        function, *(np.round(part / 20, 2) for split in ("train", "validation") for part in data.reservoir(split)), [1]
+    )
     x = np.linspace(-1, 1, 60)
     training, _ = function(x, np.sign(x) + np.abs(x), x, x, [24, 25])
     require(len(training) == 2 and training[0] != training[1], "Degrees 24 and 25 should not give the same fit.")

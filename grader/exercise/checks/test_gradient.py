@@ -70,7 +70,7 @@ def test_copy_safety(student: Student, point: Point) -> None:
 @points(0.5, supporting=True, needs="contract")
 def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
-    # Any smaller, and the step of a finite difference would show.
+    # Any further, and the step of a finite difference would show.
     assert_right_at_any_scale(
-        student.gradient, extremes.points(np.random.default_rng(seed), small=3e-3), Tolerance(1e-3, 1e-3)
+        student.gradient, extremes.points(np.random.default_rng(seed), small=3e-3, large=1e4), Tolerance(1e-3, 1e-3)
     )

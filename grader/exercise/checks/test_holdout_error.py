@@ -6,7 +6,6 @@ from hypothesis import given
 from grader.checking.asserts import (
     assert_copy_safe,
     assert_integers_give_floats,
-    assert_reads_every_digit,
     assert_right,
     assert_right_at_any_scale,
 )
@@ -63,4 +62,4 @@ def test_extremes(student: Student, seed: int) -> None:
     cases = extremes.fits(np.random.default_rng(seed))
     for penalized in (True, False):
         assert_right_at_any_scale(student.holdout_error, cases, EASY, penalized=penalized)
-    assert_reads_every_digit(student.holdout_error, *problems.splits(np.random.default_rng(seed), 4, 2, 0), 2.0)
+    extremes.assert_misses_nothing(student.holdout_error, np.random.default_rng(seed))

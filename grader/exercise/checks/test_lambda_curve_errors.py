@@ -6,7 +6,6 @@ from hypothesis import given
 from grader.checking.asserts import (
     assert_copy_safe,
     assert_integers_give_floats,
-    assert_reads_every_digit,
     assert_right,
     assert_right_at_any_scale,
     require,
@@ -14,7 +13,7 @@ from grader.checking.asserts import (
 from grader.checking.compare import assert_close
 from grader.checking.marks import points
 from grader.checking.student import Student
-from grader.exercise import data, extremes, oracle, problems
+from grader.exercise import data, extremes, oracle
 from grader.exercise.problems import Sweep
 from grader.exercise.roles import EASY, PUBLISHED
 from grader.exercise.strategies import sweeps
@@ -90,4 +89,4 @@ def test_extremes(student: Student, seed: int) -> None:
     cases["35 lambdas"] = *extremes.splits(rng), rng.permutation(np.geomspace(0.1, 100, 35)).tolist()
     for penalized in (True, False):
         assert_right_at_any_scale(student.lambda_curve_errors, cases, EASY, penalized=penalized)
-    assert_reads_every_digit(student.lambda_curve_errors, *problems.splits(rng, 4, 2, 0), [2.0])
+    extremes.assert_misses_nothing(student.lambda_curve_errors, np.random.default_rng(seed))

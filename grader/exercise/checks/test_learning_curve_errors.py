@@ -6,7 +6,6 @@ from hypothesis import given
 from grader.checking.asserts import (
     assert_copy_safe,
     assert_integers_give_floats,
-    assert_reads_every_digit,
     assert_right,
     assert_right_at_any_scale,
     require,
@@ -14,7 +13,7 @@ from grader.checking.asserts import (
 from grader.checking.compare import assert_close
 from grader.checking.marks import points
 from grader.checking.student import Student
-from grader.exercise import data, extremes, oracle, problems
+from grader.exercise import data, extremes, oracle
 from grader.exercise.roles import PUBLISHED, SOLVER
 from grader.exercise.strategies import curve_problems
 
@@ -95,5 +94,6 @@ def test_extremes(student: Student, seed: int) -> None:
     rng = np.random.default_rng(seed)
     X, y, X_val, y_val = extremes.splits(rng, rows=110, columns=2)
     cases = extremes.curves(rng) | {"55 training rows and 147 others": (X[:55], y[:55], X_val, y_val, 3.0)}
+    cases["eight like rows first"] = X[[0] * 8 + [1, 2]], np.append([3.0] * 8, [9, -4]), X_val[:4], y_val[:4], 3.0
     assert_right_at_any_scale(student.learning_curve_errors, cases)
-    assert_reads_every_digit(student.learning_curve_errors, *problems.curve_problem(rng, 3, 2, 2))
+    extremes.assert_misses_nothing(student.learning_curve_errors, np.random.default_rng(seed))

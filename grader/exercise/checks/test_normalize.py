@@ -81,7 +81,7 @@ def test_extremes(student: Student, seed: int) -> None:
         return np.column_stack([np.ones(rows), (centre + spaced + rng.normal(0, 0.1, spaced.shape)) * unit])
 
     sizes: Any = {
-        "700 rows": {"rows": 700},
+        "3,000 rows": {"rows": 3000},
         "40 columns": {"columns": 40},
         "large values": {"unit": 1e16},
         "values close together": {"centre": 200},

@@ -61,7 +61,7 @@ def test_extremes(student: Student, seed: int) -> None:
     rng = np.random.default_rng(seed)
     cases = {
         "degree 30": (rng.uniform(0.7, 1.4, 3) * [1, -1, 1], 30),
-        "1,200 rows": (rng.normal(size=1200), 2),
+        "12,000 rows": (rng.normal(size=12_000), 2),
         "large inputs": (rng.uniform(1e3, 1e5, 3) * [1, -1, 1], 3),
         "small inputs": (rng.uniform(1e-5, 1e-4, 3) * [1, -1, 1], 3),
     }

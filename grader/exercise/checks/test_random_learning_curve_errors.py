@@ -7,14 +7,13 @@ from hypothesis import strategies as st
 from grader.checking.asserts import (
     assert_copy_safe,
     assert_integers_give_floats,
-    assert_reads_every_digit,
     assert_steady,
     require,
 )
 from grader.checking.compare import Tolerance, assert_close
 from grader.checking.marks import points
 from grader.checking.student import Student
-from grader.exercise import draws, extremes, problems
+from grader.exercise import draws, extremes
 from grader.exercise.roles import SOLVER
 from grader.exercise.strategies import curve_problems
 
@@ -100,8 +99,9 @@ def test_extremes(student: Student, seed: int) -> None:
             curves = assert_one_draw(student, (X, y, X_val[-3:], y_val[-3:], lam), seed + step, f", with {name}")
             is_rounded = all(np.array_equal(curve, np.round(curve, 6)) for curve in curves)
             require(not is_rounded, "That is rounded. Round only what you print.")
-    problem = problems.curve_problem(np.random.default_rng(seed), 3, 2, 2)
-    assert_reads_every_digit(student.random_learning_curve_errors, *problem, repeats=8, seed=seed)
+    extremes.assert_misses_nothing(
+        student.random_learning_curve_errors, np.random.default_rng(seed), repeats=12, seed=seed
+    )
 
 
 @points(0.25, supporting=True, needs="contract")

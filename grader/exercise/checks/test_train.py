@@ -4,7 +4,6 @@ from hypothesis import given
 from grader.checking.asserts import (
     assert_copy_safe,
     assert_integers_give_floats,
-    assert_reads_every_digit,
     assert_right,
     assert_right_at_any_scale,
     require,
@@ -86,7 +85,7 @@ def test_copy_safety(student: Student, fit: Fit) -> None:
 @points(0.5, published=True, needs="contract")
 def test_figures_built_on_it(student: Student) -> None:
     """Its fits give the lesson's later figures, such as a validation error of 15.630 at degree 5."""
-    fits = [(degree, 0, "train") for degree in data.DEGREES[1:]]
+    fits: list[tuple[int, float, str | None]] = [(degree, 0, "train") for degree in data.DEGREES[1:]]
     fits += [(8, lam, scaled_by) for lam in (0.3, 1, 3, 100) for scaled_by in (None, "train")]
     for degree, lam, scaled_by in fits:
         training = data.scaled_powers("train", degree)
@@ -105,4 +104,4 @@ def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     cases = {name: (X, y, lam) for name, (X, y, _, _, lam) in extremes.fits(np.random.default_rng(seed)).items()}
     assert_right_at_any_scale(student.train, cases, EASY)
-    assert_reads_every_digit(student.train, *problems.fit(np.random.default_rng(seed), 5, 2, 2))
+    extremes.assert_misses_nothing(student.train, np.random.default_rng(seed))
