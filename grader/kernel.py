@@ -16,6 +16,7 @@ from grader.report import text
 from grader.rubric import refuse_unknown
 from grader.sandbox.local import KernelTransport
 from grader.submission.program import Module, Program
+from grader.submission.statements import split
 
 _NOTEBOOK = "this notebook"
 _LAST_EXCEPTION = ("last_exc", "last_type", "last_value", "last_traceback")
@@ -31,7 +32,9 @@ def feedback(asked: Sequence[object], namespace: dict[str, Any]) -> str:
         return str(error)
     if taken := [name for name in questions if name in namespace and not callable(namespace[name])]:
         return f"{taken[0]} is no longer a function. Rename the variable that took its name, and run its cell again."
-    program = Program(_NOTEBOOK, [Module(_NOTEBOOK, _live_sources(namespace))])
+    sources = _live_sources(namespace)
+    statements = [statement for origin, source in sources.items() for statement in split(origin, source)]
+    program = Program(_NOTEBOOK, [Module(_NOTEBOOK, sources, statements)])
     run = grading.start(
         program, replace(job, only=tuple(questions)), lambda: KernelTransport(_NOTEBOOK, namespace, _cell_name)
     )

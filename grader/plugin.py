@@ -33,7 +33,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Pa
         # Whatever conftest.py or ini file lies beside the work has no say in its checks.
         known.noconftest = True
         args[:] = ["--noconftest", *map(str, early_config.invocation_params.args)]
-        early_config.pluginmanager.register(Practice(home, parser))
+        early_config.pluginmanager.register(Practice(home, parser, has_html=hasattr(known, "htmlpath")))
 
 
 def _is_own_test(argument: str) -> bool:

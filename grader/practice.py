@@ -1,6 +1,5 @@
 """A student's own `pytest` run: its options, and the feedback that ends it."""
 
-import contextlib
 import sys
 from collections.abc import Generator
 from pathlib import Path
@@ -19,13 +18,13 @@ from grader.workspace import MARKER
 
 
 class Practice:
-    def __init__(self, home: Path | None, parser: pytest.Parser) -> None:
+    def __init__(self, home: Path | None, parser: pytest.Parser, has_html: bool) -> None:
         self._home = home
         group = parser.getgroup("biasvar-grader")
         group.addoption("--rubric", type=Path, metavar="FILE", help="a TOML rubric, or a ready one: part1, classic")
         group.addoption("--mapping", type=Path, metavar="FILE", help="which function plays which role")
         group.addoption("--debugger", action="store_true", help="run your code in this process, for breakpoint()")
-        with contextlib.suppress(ValueError):  # pytest-html has the same option, with the same destination
+        if not has_html:  # pytest-html has the same option, and `pytest_configure` takes its value away
             group.addoption("--html", dest="htmlpath", metavar="FILE", help="write the feedback as one web page")
 
     @pytest.hookimpl(tryfirst=True)

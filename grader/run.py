@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from grader.checking.cast import Cast
 from grader.checking.judge import Judge
+from grader.checking.role import Binding
 from grader.checking.session import GradingSession
 from grader.checking.suite import Suite
 from grader.errors import UsageError
-from grader.exercise import casting, libraries
+from grader.exercise import attempts, casting, libraries
 from grader.job import PACKAGE, Job
-from grader.result import Result
+from grader.result import QuestionResult, Result
 from grader.sandbox.process import Undecided
 from grader.sandbox.sandbox import Sandbox, Setting, Transport
 from grader.submission.program import Program
@@ -36,12 +37,31 @@ class Run(GradingSession):
             _refuse_unless_confined(setting)
         is_template = not job.mapping and casting.is_template_work(self._program, rubric.points)
         if rubric.mode == "template" or (rubric.mode == "auto" and is_template):
-            self._cast = casting.template_cast(setting)
+            self._cast = casting.template_cast(setting, rubric.points)
         else:
             from grader.exercise.freeform.casting import free_form_cast
 
             self._cast = free_form_cast(setting, rubric.conventions, job.mapping, rubric.stand_ins)
         return Judge(casting.EXERCISE, self._cast, suite, rubric.stand_ins)
+
+    def doubt_about(self, result: QuestionResult) -> str | None:
+        assert self._cast is not None
+        question, is_template = result.id, self._cast.mode == "template"
+        if self._is_mapped(question) or (result.status == "failed" and self._program.syntax_error_in(question)):
+            return None
+        found = self._cast.find(question)
+        judged = found.function if isinstance(found, Binding) else None
+        if result.status == "missing" or (judged and judged.is_stub):
+            unread = self._cast.sandbox.unread
+            return next(attempts.unjudged_attempts(question, self._program, unread, is_template), None)
+        return next(attempts.rival_answers(judged, self._program), None) if judged and is_template else None
+
+    def _is_mapped(self, question: str) -> bool:
+        if not self._job.mapping:
+            return False
+        from grader.exercise.freeform.mapping import read_mapping
+
+        return question in read_mapping(self._job.mapping)
 
     def result(self, fingerprints: dict[str, str]) -> Result:
         if self._cast is None:

@@ -213,8 +213,11 @@ def validation_curve_scores(X: Array, y: Array, Cs: Sequence[float], cv: int = 1
     """
     from sklearn.model_selection import StratifiedKFold, validation_curve
 
+    model = _classifier()
+    # scikit-learn 1.10 replaces C with its inverse, alpha.
+    name, values = ("alpha", 1 / np.asarray(Cs)) if "alpha" in model[-1].get_params() else ("C", np.asarray(Cs))
     return validation_curve(
-        _classifier(), X, y, param_name="logisticregression__C", param_range=Cs, cv=StratifiedKFold(cv)
+        model, X, y, param_name=f"logisticregression__{name}", param_range=values, cv=StratifiedKFold(cv)
     )
 
 
@@ -238,6 +241,8 @@ def _classifier() -> Any:
     """Return a pipeline, so that cross-validation fits the scaler inside each fold."""
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
+    from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-    return make_pipeline(StandardScaler(), LogisticRegression(solver="liblinear"))
+    # The intercept is a column of ones here, so it is penalised like any other weight.
+    model = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
+    return make_pipeline(StandardScaler(), PolynomialFeatures(1), model)

@@ -737,7 +737,8 @@ def show_degree_curve():
 # We set a fifth aside and draw the curves on the other 455 rows. `X` now has no column of ones.
 #
 # - The model standardises the features, then fits logistic regression with an L2 penalty, which is the default (leave
-#   out the deprecated `penalty` argument). Its `C` works like 1 / lambda: a small C is a strong penalty.
+#   out the old `penalty` argument). Its `C` works like 1 / lambda: a small C is a strong penalty. From scikit-learn
+#   1.10 on, `C` gives a warning, and `alpha=1/C` means the same.
 # - The score is accuracy, so higher is better.
 # - Validation is by stratified k-fold with `cv` folds and no shuffling: each fold is held out in turn, and each has the
 #   same mix of classes. Keep every fold's score, since their spread shows how far to trust the mean.
@@ -746,7 +747,9 @@ def show_degree_curve():
 #
 # You may use scikit-learn: see `make_pipeline`, `StandardScaler`, `LogisticRegression`, and `learning_curve` and
 # `validation_curve` in `sklearn.model_selection`. Import them inside your functions, which keeps the other checks
-# quick. The figures below are for `solver="liblinear"`; the default, `"lbfgs"`, is right too.
+# quick. The intercept may be penalised or not: both are right. By default it is not. The figures below penalise it, as
+# the classic solver `"liblinear"` does, which 1.10 deprecates. To match them on any version, put `PolynomialFeatures(1)`
+# after the scaler, which adds a column of ones, and pass `fit_intercept=False`.
 
 
 def cancer_data():
@@ -831,7 +834,8 @@ def show_classifier_validation_curve():
 # Pick the size or C with the highest mean validation score. Accuracies are ratios of small counts, so ties are common,
 # and rounding can make one of two equal means look larger in its last digit. Hence the allowance of 1e-9.
 #
-# With `"liblinear"`, expect 327 rows and C = 0.1, which ties with C = 1 and comes first. With `"lbfgs"`, expect C = 1.
+# With a penalised intercept, expect 327 rows and C = 0.1, which ties with C = 1 and comes first.
+# Without one, expect C = 1.
 
 
 def best_setting(settings, val_scores):
@@ -846,8 +850,8 @@ def best_setting(settings, val_scores):
 def show_best_settings():
     sizes, _, by_size = learning_curve_scores(*cancer_data(), np.linspace(0.1, 1, 10))
     _, by_c = validation_curve_scores(*cancer_data(), C_GRID)
-    print(f"Best size: {best_setting(sizes, by_size):g} (expect 327 with liblinear)")
-    print(f"Best C: {best_setting(C_GRID, by_c):g} (expect 0.1 with liblinear, 1 with lbfgs)")
+    print(f"Best size: {best_setting(sizes, by_size):g} (expect 327 with a penalised intercept)")
+    print(f"Best C: {best_setting(C_GRID, by_c):g} (expect 0.1 with a penalised intercept, else 1)")
 
 
 # Before you hand in

@@ -1,27 +1,47 @@
 """Each guard, tried on files, listeners and processes that the test made, and on this checkout."""
 
+import ctypes
+import errno
+import os
+import platform
 import socket
 import subprocess
 import sys
+import sysconfig
 import uuid
+import venv
+from functools import cache
+from pathlib import Path
 
 import psutil
 import pytest
 
 from grader.errors import UsageError
 from grader.run import EVERY_PROTECTION
-from tests.desk import DIAGNOSE, ROOT, Desk, cost_that, diagnose_that, message, statuses
+from tests.desk import DIAGNOSE, ROOT, cost_that, diagnose_that, message, statuses
 
 SHOW = "raise ValueError({})".format
 
 
-@pytest.fixture(scope="module")
-def needs(tmp_path_factory):
-    in_force = Desk(tmp_path_factory.mktemp("probe")).grade(DIAGNOSE, "diagnose").protections
+@cache
+def offered():
+    """What the kernel can enforce, by its own word. If the grader were asked, a broken guard would skip its test."""
+    if sys.platform != "linux" or os.environ.get("GRADER_PORTABLE"):
+        return {"environment"}
+    libc = ctypes.CDLL(None, use_errno=True)
+    landlock = libc.syscall(444, None, ctypes.c_size_t(0), 1)
+    # A kernel that has seccomp filters objects to the null pointer, and not to the request.
+    has_filters = libc.prctl(22, ctypes.c_ulong(2), None, None, None) == -1 and ctypes.get_errno() == errno.EFAULT
+    is_known = platform.machine() in ("x86_64", "aarch64") and sys.maxsize > 2**32
+    found = {name for name, version in [("reads", 1), ("writes", 3), ("signals", 6)] if landlock >= version}
+    return {"environment", *found, *(["network", "processes"] if has_filters and is_known else [])}
 
+
+@pytest.fixture
+def needs():
     def skip_without(*protections):
-        if lacking := set(protections) - set(in_force):
-            pytest.skip(f"this machine does not confine {', '.join(lacking)}")
+        if lacking := set(protections) - offered():
+            pytest.skip(f"this kernel can't confine {', '.join(lacking)}")
 
     return skip_without
 
@@ -57,6 +77,22 @@ def outcomes(desk, *attempts, **options):
 
 def kinds(desk, *attempts):
     return [outcome.partition(":")[0] for outcome in outcomes(desk, *attempts)]
+
+
+def test_all_that_the_kernel_offers_is_in_force(desk):
+    assert set(desk.grade(DIAGNOSE, "diagnose").protections) == offered()
+
+
+def test_packages_may_be_reached_through_a_pth_file(desk, needs):
+    needs("reads")
+    environment = desk.folder / "environment"
+    venv.create(environment, symlinks=True)
+    (own_packages,) = environment.glob("lib/*/site-packages")
+    (own_packages / "shared.pth").write_text(sysconfig.get_path("purelib"))
+    secret = Path(pytest.__file__)  # in the place of a grader that is installed among those packages
+    options = {"python": str(environment / "bin/python"), "hidden": (secret.parent,)}
+    allowed, refused = outcomes(desk, "import numpy.fft", f"open({str(secret)!r})", **options)
+    assert (allowed, refused.partition(":")[0]) == ("", "PermissionError")
 
 
 def test_nothing_but_python_and_its_own_files_can_be_read(desk, needs):
@@ -118,6 +154,28 @@ def test_nothing_outside_scratch_can_be_changed(desk, needs):
         before.st_mode,
         before.st_mtime,
     )
+
+
+def test_extended_attributes_can_be_neither_set_nor_removed(desk, needs, monkeypatch, python):
+    needs("writes", "processes")
+    # On the path, so that the worker can open it, and try the calls that take a descriptor.
+    marked = desk.write("library/marked.txt", "")
+    monkeypatch.setenv("PYTHONPATH", str(marked.parent))
+    monkeypatch.setattr(sys, "executable", python)
+    try:
+        os.setxattr(marked, "user.mark", b"kept")
+    except OSError:
+        pytest.skip("this file system has no extended attributes")
+    start = f"import ctypes, fcntl, os; path = {str(marked)!r}; file = os.open(path, os.O_RDONLY)"
+    ways = [("path", ""), ("path", ", follow_symlinks=False"), ("file", "")]
+    attempts = [f"os.setxattr({target}, 'user.new', b''{option})" for target, option in ways]
+    attempts += [f"os.removexattr({target}, 'user.mark'{option})" for target, option in ways]
+    attempts += ["ctypes.CDLL(None).syscall(466, -100, path.encode(), 0, b'user.mark')"]  # removexattrat
+    flags = "fcntl.ioctl(file, 0x40086602, bytes(8))"
+    assert kinds(desk, start, *attempts, flags) == [""] * (1 + len(attempts)) + ["PermissionError"]
+    assert {name: os.getxattr(marked, name) for name in os.listxattr(marked) if "user." in name} == {
+        "user.mark": b"kept"
+    }
 
 
 def test_a_refusal_inside_a_function_is_for_review(desk, needs):

@@ -59,6 +59,11 @@ def test_the_examples_new_question(example, script, status, score):
     assert (question.status, question.score) == (status, score)
 
 
+def test_an_added_function_outlives_the_reuse_of_its_name(checked_by):
+    script = "def double(x): return 2 * x\ndouble = double(4)\n"
+    assert checked_by(MARK + "def test_it(student): assert student.double(2) == 4", script).score == 4
+
+
 def test_a_plain_assert_shows_the_call(checked_by):
     result = checked_by(MARK + "def test_it(student): assert student.double(2) == 5")
     assert message(result) == "double(x=2) returned 4"

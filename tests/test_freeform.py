@@ -193,4 +193,5 @@ def test_a_lacking_package_sends_only_its_own_function_to_review(grade):
 
 
 def test_the_rubric_can_force_template_work(grade):
-    assert statuses(grade(REAL, rubric='mode = "template"')) == {"cost": "missing"}
+    result = grade(REAL, rubric='mode = "template"')
+    assert (result.mode, statuses(result)) == ("template", {"cost": "review"})

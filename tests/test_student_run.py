@@ -56,6 +56,17 @@ def test_an_exception_shows_the_students_line_and_output_and_x_stops_there(stude
     assert "IndexError" in failure.text
 
 
+@pytest.mark.parametrize("options", [["-p", "pytest_html.plugin", "-p", "pytest_metadata.plugin"], []])
+def test_the_page_is_ours_with_or_without_pytest_html(student, options):
+    student.write("exercise.py", TEMPLATE + DIAGNOSE)
+    arguments = ["-p", "grader.plugin", *options, "-k", "diagnose", "--html", "report.html"]
+    run = student.run("pytest", *arguments, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
+    assert (run.returncode, run.stdout.splitlines()[-1]) == (0, "Score: 3/3"), run.stdout
+    page = (student.folder / "report.html").read_text(encoding="utf-8")
+    assert "diagnose" in page and "pytest-html" not in page
+    assert not (student.folder / "assets").exists()
+
+
 def test_with_both_templates_the_one_worked_on_is_graded_and_named(student):
     student.write("exercise.ipynb", notebook("x = 1", diagnose_that("1 / 0")))
     output = student.run("pytest", "-k", "diagnose").stdout

@@ -1,6 +1,7 @@
 """A pytest session that grades one submission, question by question."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 
 import pytest
 
@@ -8,8 +9,9 @@ from grader.checking.cast import Exercise
 from grader.checking.judge import Judge
 from grader.checking.suite import Check, Suite
 from grader.errors import our_fault
-from grader.result import QuestionResult
+from grader.result import CheckResult, QuestionResult
 
+_ALL_JUDGED = "All the code that may answer this can be judged."
 _CATEGORIES = {"missing": ("to do", "-", "TO DO"), "review": ("to review", "?", "REVIEW")}
 
 
@@ -27,6 +29,10 @@ class GradingSession(ABC):
 
     @abstractmethod
     def judge(self, suite: Suite, questions: list[str]) -> Judge: ...
+
+    @abstractmethod
+    def doubt_about(self, result: QuestionResult) -> str | None:
+        """Why the points that a question lost may have been earned by code that was not judged."""
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         self.interruption = excinfo.value
@@ -76,7 +82,9 @@ class GradingSession(ABC):
     def _judged(self, judge: Judge, question: str) -> QuestionResult:
         points = self._points[question]
         try:
-            return judge.question(question, points, self._figures)
+            result = judge.question(question, points, self._figures)
+            doubt = self.doubt_about(result) if result.status in ("missing", "failed", "partial") else None
+            return _for_review(result, doubt) if doubt else result
         except pytest.exit.Exception:
             raise
         except Exception as error:
@@ -85,6 +93,12 @@ class GradingSession(ABC):
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
         return _CATEGORIES.get(getattr(report, "check_status", ""))
+
+
+def _for_review(result: QuestionResult, doubt: str) -> QuestionResult:
+    ruling = CheckResult(f"{result.id}::ruling", _ALL_JUDGED, "review", None, result.max_score, doubt, "review")
+    checks = [] if result.status == "missing" else result.checks
+    return replace(result, status="review", score=None, checks=[ruling, *checks])
 
 
 def _report(check: Check, result: QuestionResult) -> None:

@@ -16,7 +16,8 @@ from grader.sandbox.sandbox import Sandbox, Shortcuts
 
 _LIBRARY_HAS_CHANGED = re.compile(
     r"was removed in|has been removed|^module '(numpy|scipy)[\w.]*' has no attribute 'matlib'|^cannot import name .* "
-    r"from '(numpy|scipy|sklearn|pandas|matplotlib)"
+    r"from '(numpy|scipy|sklearn|pandas|matplotlib)|"
+    r"__init__\(\) got an unexpected keyword argument '(penalty|multi_class|normalize|iid)'"
 )
 
 
@@ -102,7 +103,8 @@ class StudentFunction:
         name = self.binding.name
         if package := self._sandbox.package_behind(name):
             raise Review(_needs(package))
-        cause = self._sandbox.setting.program.syntax_error_in(name) or self._sandbox.why_undefined(name)
+        cause = self._sandbox.setting.program.syntax_error_in(name)
+        cause = cause or (None if self._unread_with(name) else self._sandbox.why_undefined(name))
         if cause is None:
             raise Missing
         raise Final(Failure("raised", f"{name} could not be defined: {cause}"))
@@ -117,14 +119,30 @@ class StudentFunction:
         if error.kind == "NotImplementedError" and error.frames:
             if error.frames[-1][2] != self.binding.name:
                 return Failure("raised", f"needs {error.frames[-1][2]}, which is not written yet")
-            if not self.calls:
+            if not self.calls and not self._is_written_at(*error.frames[-1][:2]):
                 return self._undefined()
         name = re.search(r"name '(\w+)'", error.message) if error.kind == "NameError" else None
         program = self._sandbox.setting.program
+        if name and not program.syntax_error_in(name[1]) and (reason := self._unread_with(name[1], or_anything=True)):
+            raise Review(f"The code needs {name[1]}, which is not defined. {reason}")
         cause = name and (program.syntax_error_in(name[1]) or self._sandbox.why_undefined(name[1]))
         return Failure(
             "raised", f"raised {error}" + (f"\n{name[1]} could not be defined: {cause}" if name and cause else "")
         )
+
+    def _unread_with(self, name: str, or_anything: bool = False) -> str | None:
+        """Why code that defines the name was not run."""
+        for unread in self._sandbox.unread:
+            if name in unread.names or (or_anything and unread.code is None and unread.kind != "document"):
+                return unread.reason
+        return None
+
+    def _is_written_at(self, origin: str, line: int) -> bool:
+        function = self.binding.function
+        if function is None or function.is_stub:
+            return False
+        statement = function.statement
+        return origin == statement.origin and 0 <= line - statement.line <= statement.text.count("\n")
 
 
 def _needs(package: str) -> str:

@@ -1,5 +1,6 @@
 """Whether a submission is template work, and which of its functions plays each role."""
 
+import ast
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -10,7 +11,9 @@ from grader.exercise.mistakes.table import MISTAKES
 from grader.exercise.roles import ROLES
 from grader.exercise.standins import stand_ins_for
 from grader.sandbox.sandbox import Sandbox, Setting
+from grader.submission.lifting import lifted
 from grader.submission.program import Module, Program
+from grader.submission.statements import ALWAYS
 
 ENOUGH_OF_OUR_NAMES = 7
 
@@ -20,38 +23,64 @@ EXERCISE = Exercise({name: f"grader.exercise.checks.test_{name}" for name in ROL
 
 def is_template_work(program: Program, questions: Collection[str]) -> bool:
     """It has many of our names and signatures, or it is a few of our functions and nothing else."""
+    program = _lifted(program, questions)
     named = {name for module in program.modules for name in module.names if name in ROLES}
     named |= {name for name in ROLES if program.syntax_error_in(name)}
     misfits = {each.name for each in program.functions if each.name in ROLES and not ROLES[each.name].suits(each)}
     if len(named - misfits) >= ENOUGH_OF_OUR_NAMES:
         return True
     added = set(questions) - set(ROLES)
-    public = [each for each in program.functions if not each.name.startswith("_") and each.name not in added]
+    hosts = {each.owner for module in program.modules for each in module.definitions if each.name in ROLES}
+    public = [each for each in program.functions if not each.name.startswith("_") and each.name not in added | hosts]
     ours = [each for each in public if each.name in ROLES and list(each.parameters) == ROLES[each.name].parameters]
+    classes = {node.name for module in program.modules for node in module.nodes if isinstance(node, ast.ClassDef)}
     is_script = "ex5data1" in program.text or any(
         "matplotlib" in name for each in program.modules for name in each.imports
     )
-    return bool(named) and len(ours) == len(public) and not is_script
+    return bool(named) and len(ours) == len(public) and classes <= program.graph.reach(*named) and not is_script
 
 
-def template_cast(setting: Setting) -> Cast:
-    program = setting.program
-    main = max(program.modules, key=lambda module: _rank(program, module))
+def template_cast(setting: Setting, questions: Collection[str]) -> Cast:
+    program, asked = _lifted(setting.program, questions), [*dict.fromkeys([*ROLES, *questions])]
+    main, *others = sorted(program.modules, key=lambda module: _rank(program, module), reverse=True)
     graded = program.with_only([main])
-    rivals = [each.path for each in program.modules if each not in graded.modules and each.functions.keys() & ROLES]
-    if rivals:
+    # Work may be handed in as several parts, each with some of the functions.
+    parts: dict[str, Module] = {}
+    for module in others:
+        for name in _written(module).intersection(asked).difference(*map(_written, graded.modules), parts):
+            parts[name] = module
+    graded = program.with_only([*(module for module in others if module in parts.values()), main])
+    if rivals := [each.path for each in others if each not in graded.modules and each.functions.keys() & ROLES]:
         note = f"Graded {main.path}, which has the most functions written, and not {', '.join(rivals)}."
         graded = replace(graded, notes=[*graded.notes, note])
     if program.name not in program.files:
         graded = replace(graded, name=main.path)
 
     def find(question: str) -> Binding:
-        homes = [module for module in reversed(graded.modules) if question in module.functions]
+        modules = [parts[question]] if question in parts else program.with_only([main]).modules
+        homes = [module for module in reversed(modules) if question in module.functions]
         function = homes[0].functions[question] if homes else None
-        home = homes[0] if homes and question not in main.names else main
-        return Binding(ROLES.get(question) or Role(question), f"{home.path}:{question}", function)
+        home = homes[0] if homes and (question in parts or question not in main.names) else main
+        binding = Binding(ROLES.get(question) or Role(question), f"{home.path}:{question}", function)
+        if question in parts:
+            binding.doubt = f"it is in {home.path}, apart from the rest of the work"
+        elif function and function.statement.heading == ALWAYS and _is_nested(home, question):
+            binding.doubt = "it was taken out of the function that it is written in"
+        return binding
 
-    return Cast("template", Sandbox(replace(setting, program=graded, graded=list(ROLES))), find)
+    return Cast("template", Sandbox(replace(setting, program=graded, graded=asked)), find)
+
+
+def _lifted(program: Program, questions: Collection[str]) -> Program:
+    return lifted(program, {*ROLES, *questions}, lambda each: each.name not in ROLES or ROLES[each.name].suits(each))
+
+
+def _written(module: Module) -> set[str]:
+    return {name for name, function in module.functions.items() if not function.is_stub}
+
+
+def _is_nested(module: Module, name: str) -> bool:
+    return any(each.name == name and each.owner for each in module.definitions)
 
 
 def _rank(program: Program, module: Module) -> tuple[int, int, bool, bool]:

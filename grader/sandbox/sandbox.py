@@ -1,5 +1,6 @@
 """A submission loaded in a worker, which is replaced when it dies."""
 
+import ast
 import base64
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -14,12 +15,14 @@ from grader.sandbox.limits import Limits
 from grader.sandbox.process import Budget, Stopped, Undecided, WorkerProcess
 from grader.sandbox.replies import Error, Reply
 from grader.sandbox.worker import wire
-from grader.submission.outline import bound_names, used_names
+from grader.submission.outline import bound_names, definitions_in, used_names
 from grader.submission.program import Module, Program
 from grader.submission.statements import Statement, place
+from grader.submission.unread import Unread
 from grader.text import encodable
 
 _SUSPECTS_SHARE = 0.1
+_BLOCKS = (ast.If, ast.Try, ast.With, ast.For, ast.While)
 
 Shortcuts = Sequence[dict[str, Any]]
 """Stand-ins for right functions. They last for one call, so they need no worker of their own."""
@@ -53,6 +56,8 @@ class Setting:
     """Why each statement that hung or killed a worker is skipped."""
     suspects: set[str] = field(default_factory=set)
     """The functions that those statements led to. Many more may call them, and each must not take the full time."""
+    unfinished: dict[str, Unread] = field(default_factory=dict)
+    """The statements that may have defined more, had they run to their end."""
     protections: list[str] = field(default_factory=list)
 
 
@@ -103,6 +108,11 @@ class Sandbox:
 
     def why_undefined(self, name: str) -> str | None:
         return self._spoiled.get(name)
+
+    @property
+    def unread(self) -> list[Unread]:
+        """All the code that was not run."""
+        return [*self.setting.program.unread, *self.setting.unfinished.values()]
 
     def close(self) -> None:
         if self._worker:
@@ -167,7 +177,7 @@ class Sandbox:
             "path": module.path,
             "name": "__main__" if is_main else own_name,
             "import_names": module.import_names if is_imported else [],
-            "is_notebook": module.is_notebook,
+            "uses_ipython": module.is_notebook or any("get_ipython()." in text for text in module.sources.values()),
             "sources": module.sources,
         }
 
@@ -185,7 +195,13 @@ class Sandbox:
             complaint = f"{statement.where}: {error}"
             if package := self.lacking_package(error):
                 self._lacking.update(dict.fromkeys(names, package))
-        self._spoiled.update(dict.fromkeys(names, complaint))
+        is_block = any(isinstance(node, _BLOCKS) for node in statement.nodes)
+        defined = {function.name for function in definitions_in("", [statement])} if is_block else set()
+        if "*" in names or defined or statement.where in self.setting.fatal:
+            code = None if "*" in names else "\n".join(map(ast.unparse, statement.nodes))
+            self.setting.unfinished[statement.where] = Unread(f"{complaint.rstrip('.')}.", code)
+        # What a block would have defined further down is not at fault.
+        self._spoiled.update(dict.fromkeys(set(names) - defined, complaint))
         self.notes[complaint] = None
 
     def _ask(self, request: dict[str, Any], seconds: float) -> Reply:

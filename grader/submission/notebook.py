@@ -1,4 +1,4 @@
-"""A notebook's code cells as plain Python. Outputs and metadata are never read."""
+"""A notebook's cells. Outputs are never read."""
 
 import json
 import re
@@ -6,50 +6,38 @@ import warnings
 from typing import Any
 
 from grader.submission.files import Unreadable
-from grader.submission.statements import is_python
-
-# The magics that give names their values, as Python. All others do nothing.
-_DEFINING_MAGICS = {
-    r"\A(\s*)%%(time|capture|prun)\b.*": r"\1",
-    r"^([ \t]*(?:[\w, ]+=[ \t]*)?)%time[ \t]+": r"\1",
-    r"""^%run[ \t]+(?:-i[ \t]+)?["']?(?:\./)?([^\W\d]\w*)(?:\.py)?["']?[ \t\r]*$""": r"from \1 import *",
-    r"^%pylab\b.*": "import numpy, matplotlib, pylab; from pylab import *",
-}
 
 
-def code_cells(name: str, text: str) -> list[tuple[int, str]]:
-    """Each code cell's position among all the cells, from 1, and its code."""
-    return [(number, as_python(source)) for number, source in _sources(name, text) if source.strip()]
+def looks_like_one(text: str) -> bool:
+    return re.match(r'\s*\{\s*"(cells|nbformat|metadata)"', text) is not None
 
 
-def as_python(cell: str) -> str:
-    if is_python(cell):  # importing IPython takes longer than grading
-        return cell
-    from IPython.core.inputtransformer2 import TransformerManager
-
-    for magic, python in _DEFINING_MAGICS.items():
-        cell = re.sub(magic, python, cell, flags=re.MULTILINE)
-    # IPython drops leading blank lines, which would shift every line number.
-    blank_lines = cell[: len(cell) - len(cell.lstrip())].count("\n")
-    try:
-        return "\n" * blank_lines + TransformerManager().transform_cell(cell)
-    except (SyntaxError, RuntimeError):
-        return cell
-
-
-def _sources(name: str, text: str) -> list[tuple[int, str]]:
+def cells(name: str, text: str) -> list[tuple[int, str, str]]:
+    """The position from 1, the type and the text of each cell that is not blank."""
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"{name} {_why_not_json(text)} ({error}).") from None
     try:
         # nbformat would refuse today's format over faults in metadata and outputs, and grading needs neither.
-        cells = enumerate(document["cells"] if "cells" in document else _upgraded(text).cells, start=1)
-        return [
-            (number, "".join(cell.get("source") or "")) for number, cell in cells if cell.get("cell_type") == "code"
+        found = [
+            (number, str(cell.get("cell_type")), "".join(cell.get("source") or cell.get("input") or ""))
+            for number, cell in enumerate(document["cells"] if "cells" in document else _upgraded(text).cells, start=1)
         ]
     except Exception as error:  # a malformed document raises many kinds
         raise Unreadable(f"{name} is JSON but not a Jupyter notebook ({str(error)[:100]}).") from None
+    language = _language(document)
+    # The metadata may be left over from another kernel.
+    if "python" not in language.lower() and not any(re.search(r"\bdef \w+\(", source) for _, _, source in found):
+        raise Unreadable(f"{name} is a notebook in {language[:40]}, not in Python.")
+    return [cell for cell in found if cell[2].strip()]
+
+
+def _language(document: dict[str, Any]) -> str:
+    match document.get("metadata"):
+        case {"kernelspec": {"language": str(name)}} | {"language_info": {"name": str(name)}} if name:
+            return name
+    return "python"
 
 
 def _upgraded(text: str) -> Any:

@@ -12,12 +12,19 @@ from grader.submission.statements import Statement
 class Function:
     name: str
     module: str
-    where: str
+    statement: Statement
+    """The top-level statement that it is, or is in."""
     parameters: tuple[str, ...]
     required: int
     is_stub: bool
     returned_names: tuple[str, ...]
     """The items of its last `return a, b`, as written."""
+    owner: str = ""
+    """The outermost class or function that it is in."""
+
+    @property
+    def where(self) -> str:
+        return self.statement.where
 
     @property
     def address(self) -> str:
@@ -25,26 +32,32 @@ class Function:
 
 
 def functions_in(module: str, statements: Iterable[Statement]) -> dict[str, Function]:
-    """Top-level functions by name. The last definition wins."""
-    found = {}
-    for statement in statements:
-        for node in statement.nodes:
-            if isinstance(node, ast.FunctionDef):
-                found[node.name] = _function(node.name, module, statement, node.args, node.body)
-            elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda):
-                body: list[ast.stmt] = [ast.Return(node.value.body)]
-                for name in bound_names(node):
-                    found[name] = _function(name, module, statement, node.value.args, body)
-    return found
+    """The module's own functions by name, those under `if`, `try` or `with` included. The last definition wins."""
+    return {function.name: function for function in definitions_in(module, statements) if not function.owner}
 
 
-def _function(name: str, module: str, statement: Statement, arguments: ast.arguments, body: list[ast.stmt]) -> Function:
-    parameters = tuple(argument.arg for argument in [*arguments.posonlyargs, *arguments.args])
-    returns = [node.value for node in body if isinstance(node, ast.Return)]
-    items = returns[-1].elts if returns and isinstance(returns[-1], ast.Tuple | ast.List) else []
-    required = len(parameters) - len(arguments.defaults)
-    is_stub = all(map(_does_nothing, body))
-    return Function(name, module, statement.where, parameters, required, is_stub, tuple(map(ast.unparse, items)))
+def definitions_in(module: str, statements: Iterable[Statement]) -> list[Function]:
+    """Every function, in order: methods, nested functions and those that are defined again too."""
+    return [function for each in statements for node in each.nodes for function in _definitions(node, module, each, "")]
+
+
+def _definitions(node: ast.AST, module: str, statement: Statement, owner: str) -> Iterator[Function]:
+    def function(name: str, arguments: ast.arguments, body: list[ast.stmt]) -> Function:
+        parameters = tuple(argument.arg for argument in [*arguments.posonlyargs, *arguments.args])
+        returns = [each.value for each in body if isinstance(each, ast.Return)]
+        items = returns[-1].elts if returns and isinstance(returns[-1], ast.Tuple | ast.List) else []
+        required = len(parameters) - len(arguments.defaults)
+        is_stub = all(map(_does_nothing, body))
+        return Function(name, module, statement, parameters, required, is_stub, tuple(map(ast.unparse, items)), owner)
+
+    if isinstance(node, ast.FunctionDef):
+        yield function(node.name, node.args, node.body)
+    elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda):
+        yield from (function(name, node.value.args, [ast.Return(node.value.body)]) for name in bound_names(node))
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            is_scope = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+            yield from _definitions(child, module, statement, owner or (vars(node)["name"] if is_scope else ""))
 
 
 def _does_nothing(node: ast.stmt) -> bool:

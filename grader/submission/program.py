@@ -4,20 +4,19 @@ import ast
 import hashlib
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from grader.submission import notebook
 from grader.submission.files import Unreadable, is_code, read_file, read_folder
-from grader.submission.outline import Function, NameGraph, bound_names, functions_in, imports_in
-from grader.submission.statements import Statement, split
-from grader.text import SOURCE_ENCODINGS, decode, encodable
+from grader.submission.outline import Function, NameGraph, bound_names, definitions_in, functions_in, imports_in
+from grader.submission.reading import Reader, is_safe, other_work
+from grader.submission.statements import Statement
+from grader.submission.unread import Unread
+from grader.text import encodable
 
-MAX_CODE_CHARACTERS = 500_000
 _RESERVED_MODULES = {*sys.stdlib_module_names, "grader", "numpy"}
-_OTHER_FORMATS = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip archive or an Office document", b"{\\rtf": "rich text"}
 
 
 @dataclass(frozen=True)
@@ -25,14 +24,11 @@ class Module:
     path: str
     sources: dict[str, str]
     """The text of the file, or of each cell, by the name that tracebacks give it."""
+    statements: list[Statement]
 
     @property
     def is_notebook(self) -> bool:
         return not self.path.lower().endswith(".py")
-
-    @cached_property
-    def statements(self) -> list[Statement]:
-        return [statement for origin, text in self.sources.items() for statement in split(origin, text)]
 
     @cached_property
     def nodes(self) -> list[ast.stmt]:
@@ -41,6 +37,10 @@ class Module:
     @cached_property
     def functions(self) -> dict[str, Function]:
         return functions_in(self.path, self.statements)
+
+    @cached_property
+    def definitions(self) -> list[Function]:
+        return definitions_in(self.path, self.statements)
 
     @cached_property
     def names(self) -> set[str]:
@@ -65,6 +65,7 @@ class Program:
     modules: list[Module]
     files: dict[str, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
 
     @cached_property
     def graph(self) -> NameGraph:
@@ -95,8 +96,7 @@ class Program:
         return old > len(re.findall(r"\bprint\(", self.text))
 
     def syntax_error_in(self, function: str) -> str | None:
-        definition = re.compile(rf"^\s*def\s+{re.escape(function)}\b", re.MULTILINE)
-        return next((broken.complaint for broken in reversed(self.unparsed) if definition.search(broken.text)), None)
+        return next((each.complaint for each in reversed(self.unparsed) if each.broken_function == function), None)
 
     def imported_by(self, module: Module) -> list[Module]:
         return [other for other in self.modules if other is not module and module.imports & set(other.import_names)]
@@ -126,55 +126,72 @@ def load(path: Path, max_mb: float) -> Program:
     try:
         return _load_folder(path, max_mb) if path.is_dir() else _load_file(path, max_mb)
     except OSError as error:
-        raise Unreadable(f"{path.name} could not be read: {error.strerror}.") from None
+        raise Unreadable(f"{Path(error.filename or path).name} could not be read: {error.strerror}.") from None
 
 
 def _load_file(path: Path, max_mb: float) -> Program:
+    """Of the files beside it, only those that it imports or runs are part of the work."""
     if not is_code(path.name):
         raise Unreadable(f"{path.name} is not a .py file or an .ipynb notebook.")
-    own_name = encodable(path.name)
+    own_name, folder = encodable(path.name), path.parent.resolve()
     files = {own_name: read_file(path, max_mb)}
-    modules = [_module(own_name, files[own_name], alone=True)]
-    for module in modules:
-        # Of the files beside it, only the helpers that it imports are part of the work.
-        for helper in (path.with_name(f"{name}.py") for name in sorted(module.imports - _RESERVED_MODULES)):
-            if helper.name not in files and helper.is_file() and not helper.is_symlink():
-                files[helper.name] = read_file(helper, max_mb)
-                modules.append(Module(helper.name, {helper.name: decode(files[helper.name], SOURCE_ENCODINGS)}))
-    notes = [f"Loaded {helper.path} too, since the code imports it." for helper in modules[1:]]
-    return Program(own_name, modules, files, notes)
+    notes = []
+
+    def is_there(name: str) -> bool:
+        beside = folder / name
+        if name not in files and is_safe(name) and beside.is_file() and beside.resolve() == beside:
+            files[name] = read_file(beside, max_mb)
+            notes.append(f"Loaded {name} too, since the code needs it.")
+        return name in files
+
+    program = _read(own_name, [own_name], files, is_there)
+    return replace(program, notes=notes + program.notes)
 
 
 def _load_folder(folder: Path, max_mb: float) -> Program:
     files = read_folder(folder, max_mb)
     code = [name for name in files if is_code(name)]
-    modules, problems = [], []
-    for name in code:
-        try:
-            modules.append(_module(name, files[name], alone=len(code) == 1))
-        except Unreadable as problem:
-            if not name.endswith("__init__.py"):
-                problems.append(str(problem))
-    if not modules:
+    if not code:
         found = f" It holds {', '.join(list(files)[:5])}." if files else ""
-        raise Unreadable(" ".join(problems) or f"The folder has no .py file and no .ipynb notebook.{found}")
-    return Program(modules[0].path if len(code) == 1 else encodable(folder.resolve().name), modules, files, problems)
+        raise Unreadable(f"The folder has no .py file and no .ipynb notebook.{found}")
+    others = [unread for name, data in files.items() for unread in other_work(name, data)]
+    program = _read(code[0] if len(code) == 1 else encodable(folder.resolve().name), code, files, files.__contains__)
+    return replace(program, unread=program.unread + others)
 
 
-def _module(name: str, data: bytes, alone: bool) -> Module:
-    for signature, kind in _OTHER_FORMATS.items():
-        if data.startswith(signature):
-            raise Unreadable(f"{name} is {kind}, not Python code or a notebook.")
-    text = decode(data, SOURCE_ENCODINGS) if data else ""
-    if not text.strip():
-        raise Unreadable(f"{name} is empty.")
-    if "\0" in text:
-        raise Unreadable(f"{name} is binary data, not Python code or a notebook.")
-    if name.lower().endswith(".ipynb") or re.match(r'\s*\{\s*"(cells|nbformat|metadata)"', text):
-        prefix = "" if alone else f"{name} "
-        sources = {f"{prefix}cell {number}": code for number, code in notebook.code_cells(name, text)}
-    else:
-        sources = {name: text}
-    if sum(map(len, sources.values())) > MAX_CODE_CHARACTERS:
-        raise Unreadable(f"{name} is past the size limit of {MAX_CODE_CHARACTERS:,} characters of code.")
-    return Module(name, sources)
+def _read(name: str, code: list[str], files: dict[str, bytes], is_there: Callable[[str], bool]) -> Program:
+    """These files, and those that they write or import."""
+    readers: dict[str, Reader] = {}
+    damaged: dict[str, str] = {}
+    pending = list(code)
+    for path in pending:
+        damaged.pop(path, None)
+        try:
+            reader = readers[path] = Reader(path, files, is_there, alone=code == [path])
+        except Unreadable as problem:
+            damaged[path] = str(problem)
+            continue
+        imports = (f"{each}.py" for each in sorted(_module(reader).imports - _RESERVED_MODULES))
+        pending += [each for each in imports if each not in pending and is_there(each)]
+        # What a cell writes takes the place of the file on disk, which is then read once more.
+        pending += [each for each in sorted(reader.written) if is_code(each) and pending.count(each) < 2]
+    if not any(reader.statements or reader.unread for reader in readers.values()) and damaged:
+        raise Unreadable(" ".join(damaged.values()))
+    kept = _standing_alone(list(readers.values()))
+    unread = [Unread(problem, kind="damaged file") for problem in damaged.values()]
+    unread += [each for reader in kept for each in reader.unread]
+    return Program(name, list(map(_module, kept)), files, list(damaged.values()), unread)
+
+
+def _standing_alone(readers: list[Reader]) -> list[Reader]:
+    """A file that another runs has become a part of that one, unless it is imported too."""
+    parts: set[str] = set()
+    for reader in sorted(readers, key=lambda reader: -len(reader.included)):
+        if reader.path not in parts:
+            parts |= reader.included
+    imports = {name for reader in readers for name in _module(reader).imports}
+    return [each for each in readers if each.path not in parts or imports & set(_module(each).import_names)]
+
+
+def _module(reader: Reader) -> Module:
+    return Module(reader.path, reader.sources, reader.statements)

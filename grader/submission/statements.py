@@ -2,17 +2,20 @@
 
 import ast
 import re
+import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 MAIN_GUARD = "if __name__ == '__main__':"
+ALWAYS = "if True:"
+_ON_IMPORT = "if __name__ != '__main__':"
 _STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _UNFINISHED = re.compile(r"never closed|unterminated triple|unexpected EOF|expected an indented block")
 _LONGEST_UNFINISHED_RUN = 100
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
     origin: str
     """The file's name, or the cell, as tracebacks show it."""
@@ -20,7 +23,8 @@ class Statement:
     text: str
     nodes: tuple[ast.stmt, ...] = ()
     error: SyntaxError | None = None
-    main_only: bool = False
+    heading: str = ""
+    """The line under which it is compiled, if it is indented."""
 
     @property
     def where(self) -> str:
@@ -29,9 +33,17 @@ class Statement:
     @property
     def source(self) -> str:
         """The text at its own line number, ready to compile."""
-        if self.main_only:
-            return "\n" * (self.line - 2) + MAIN_GUARD + "\n" + self.text
+        if self.heading:
+            return "\n" * (self.line - 2) + self.heading + "\n" + self.text
         return "\n" * (self.line - 1) + self.text
+
+    @property
+    def broken_function(self) -> str | None:
+        """The function that this is, if its own syntax is wrong, and not merely that of another Python."""
+        assert self.error is not None
+        is_too_new = "f-string" in self.error.msg and sys.version_info < (3, 12)
+        found = re.match(r"(?:\s*[@#].*\n)*\s*def\s+(\w+)", self.text)
+        return found[1] if found and not is_too_new and "Missing parentheses" not in self.error.msg else None
 
     @property
     def complaint(self) -> str:
@@ -52,6 +64,15 @@ def split(origin: str, text: str) -> list[Statement]:
     if not isinstance(whole, SyntaxError):
         return list(_statements(origin, lines, 0, whole.body))
     return list(_salvage(origin, lines))
+
+
+def inside(statement: Statement, body: list[ast.stmt]) -> list[Statement]:
+    """The statements of one of its blocks, ready to run at the top level."""
+    first = _first_line(statement.nodes[0])
+    if body[0].lineno == statement.nodes[0].lineno:
+        return []
+    lines = [""] * (statement.line - 1) + statement.text.split("\n")
+    return list(_statements(statement.origin, lines, statement.line - first, body, ALWAYS))
 
 
 def is_python(text: str) -> bool:
@@ -107,7 +128,7 @@ def _broken(origin: str, lines: list[str], start: int, end: int, error: SyntaxEr
 
 
 def _statements(
-    origin: str, lines: list[str], offset: int, body: list[ast.stmt], main_only: bool = False
+    origin: str, lines: list[str], offset: int, body: list[ast.stmt], heading: str = ""
 ) -> Iterator[Statement]:
     groups: list[list[ast.stmt]] = []
     for node in body:
@@ -117,14 +138,20 @@ def _statements(
             groups.append([node])
     for group in groups:
         head = group[0]
-        if isinstance(head, ast.If) and not main_only and _is_main_guard(head):
-            yield from _statements(origin, lines, offset, head.body, main_only=True)
+        if isinstance(head, ast.If) and not heading and _is_main_guard(head):
+            yield from _statements(origin, lines, offset, head.body, MAIN_GUARD)
+            yield from _statements(origin, lines, offset, head.orelse, _ON_IMPORT)
             continue
-        first = offset + min(node.lineno for node in [head, *getattr(head, "decorator_list", [])])
+        first = offset + _first_line(head)
         text = "\n".join(lines[first - 1 : offset + (group[-1].end_lineno or 0)])
-        yield Statement(origin, first, text, tuple(group), main_only=main_only)
+        yield Statement(origin, first, text, tuple(group), heading=heading)
+
+
+def _first_line(node: ast.stmt) -> int:
+    return min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
 
 
 def _is_main_guard(node: ast.If) -> bool:
-    on_own_lines = node.body[0].lineno > (node.test.end_lineno or 0)
-    return on_own_lines and not node.orelse and f"if {ast.unparse(node.test)}:" == MAIN_GUARD
+    is_indented_alike = not node.orelse or node.orelse[0].col_offset == node.body[0].col_offset
+    on_own_lines = is_indented_alike and node.body[0].lineno > (node.test.end_lineno or 0)
+    return on_own_lines and ast.unparse(node.test) in ("__name__ == '__main__'", "'__main__' == __name__")

@@ -10,7 +10,7 @@ from grader.checking.role import Ruling
 from grader.exercise import figures, oracle
 from grader.exercise.conventions import Conventions
 from grader.exercise.freeform.plots import Explanation, Features, Reading
-from grader.exercise.freeform.vocabulary import SOUGHT, role_named
+from grader.exercise.freeform.vocabulary import role_named
 from grader.result import Figure
 from grader.sandbox.replies import Panel
 from grader.submission.program import Program
@@ -88,45 +88,16 @@ def implied(evidence: str) -> Ruling:
 
 
 def not_found(question: str, program: Program) -> Ruling:
-    """A zero only where the code shows no attempt."""
-    nodes = [node for module in program.modules for node in module.nodes]
-    for owner in (
-        node for node in nodes if isinstance(node, ast.ClassDef) and re.search(r"\b(np|numpy)\.", ast.unparse(node))
-    ):
-        methods = [node.name for node in owner.body if isinstance(node, ast.FunctionDef)]
-        named = [name for name in methods if role_named(name) == question]
-        if (
-            named
-            or question in ("cost", "gradient", "train")
-            or (question in SOUGHT and re.search(SOUGHT[question].trace, ast.unparse(owner)))
-        ):
-            return in_doubt(
-                f"This seems to be done in {'.'.join([owner.name, *named[:1]])}, and methods of a class are not called."
-            )
-    empty = [
-        each
-        for each in program.functions
-        if each.is_stub and role_named(each.name) in (question, "cost" * (question == "gradient"))
-    ]
-    if empty:
-        return Ruling("missing", location=empty[0].where)
+    """`missing` here is not final: `attempts` then looks for anything that may have been overlooked."""
     for statement in program.unparsed:
-        if any(role_named(name) == question for name in re.findall(r"def\s+(\w+)", statement.text)):
+        if statement.broken_function and role_named(statement.broken_function) == question:
             return Ruling("failed", _FOUND, statement.complaint)
-    code = "\n".join(ast.unparse(_without_prose(node)) for node in nodes)
-    if question in SOUGHT and (trace := re.search(SOUGHT[question].trace, code)):
-        line = code[code.rfind("\n", 0, trace.start()) + 1 :].partition("\n")[0].strip()[:80]
-        return in_doubt(f"No function could be matched to this, but the code may do it: `{line}`.")
-    return Ruling("missing")
-
-
-def _without_prose(node: ast.AST) -> ast.AST:
-    """Docstrings and labels tell what was asked for, not what was done."""
-    copy = ast.parse(ast.unparse(node))
-    for child in ast.walk(copy):
-        if isinstance(child, ast.Constant) and isinstance(child.value, str):
-            child.value = ""
-    return copy
+    classes = (node for module in program.modules for node in module.nodes if isinstance(node, ast.ClassDef))
+    for owner in classes if question in ("cost", "gradient", "train") else ():
+        if re.search(r"\b(np|numpy)\.", ast.unparse(owner)):
+            return in_doubt(f"This seems to be done in {owner.name}, and methods of a class are not called.")
+    empty = (each for each in program.functions if each.is_stub and role_named(each.name) == question)
+    return Ruling("missing", location=next((each.where for each in empty), ""))
 
 
 def _setting(explanation: Explanation) -> str:

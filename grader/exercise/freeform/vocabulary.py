@@ -36,7 +36,7 @@ SOUGHT = {
     ),
     "train": Sought(
         "train|fit|optim|descen|minimi|normaleq|solve|^linear?reg(ression)?(np)?$|^gd$|训练",
-        r"minimize|fmin|lstsq|solve|inv\(|Ridge|LinearRegression|(?i:descent)",
+        r"minimize|fmin|lstsq|solve|inv\(|Ridge|LinearRegression|(?i:descent)|polyfit|-= \w+ \*",
         ("X", "y", "lam"),
         _TRAINING,
     ),
@@ -49,14 +49,25 @@ SOUGHT = {
     "poly_features": Sought(
         "poly|ploy|power|mapfeat|多项式", r"(?i:poly)|vander|cumprod|(\*\* |power\(.*, )\(?[a-z]", ("x", "degree")
     ),
-    "gradient": Sought("gra|deriv|jac|^dj|梯度", r"(?i)grad|deriv|jac=|fprime", ("theta", "X", "y"), ("lam", *_COUNTS)),
+    "gradient": Sought(
+        "gra|deriv|jac|^dj|梯度", r"(?i)grad|deriv|jac=|fprime|-= \w+ \*", ("theta", "X", "y"), ("lam", *_COUNTS)
+    ),
     "cost": Sought(
-        "cost|loss|^j|objective|代价|损失", r"(?i)cost|loss|\*\* 2|square", ("theta", "X", "y"), ("lam", *_COUNTS)
+        "cost|loss|^j|objective|代价|损失",
+        r"(?i)cost|loss|\*\* 2|square|mse|/ \(2(\.0)? \*|linalg\.norm",
+        ("theta", "X", "y"),
+        ("lam", *_COUNTS),
     ),
     "best_lambda": Sought("best.*lam", r"argmin|idxmin|index\(min"),
     "holdout_error": Sought("test.*err|err.*test", r"(?i)(cost|err)\w*\(.*y_?test"),
     "learning_curve_scores": Sought("^$", r"train_sizes="),
-    "validation_curve_scores": Sought("^$", r"param_range="),
+    "validation_curve_scores": Sought("^$", r"param_range=|GridSearchCV"),
+    "best_setting": Sought("best.*(setting|size|c$)", r"argmax|idxmax|best_params_"),
+    "diagnose": Sought("diagnos", r"(?i)diagnos|(over|under)_?fit"),
+    "remedies": Sought("remed", r"(?i)remed"),
+    "decompose": Sought("decomp", r"(?i)bias_?(2|sq)"),
+    "bias_variance_by_degree": Sought("bias.*var", r"(?i)bias_?(2|sq)"),
+    "degree_curve_errors": Sought("deg.*(cur|err)", r"(?i)for \w+ in degrees"),
 }
 CURVES = ("learning_curve_errors", "lambda_curve_errors")
 NEVER_A_ROLE = "numeric|check|approx|^main$|submit|load"

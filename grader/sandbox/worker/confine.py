@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import errno
+import glob
 import os
 import platform
 import resource
@@ -39,8 +40,12 @@ _FILTERED_CALLS: dict[str, tuple[int, list[int], list[int]]] = {
     "leaving the process group": (0, [109, 112], [154, 157]),
     "slowing other processes": (0, [141, 142, 144, 203, 251, 314], [30, 118, 119, 122, 140, 274]),
     "file modes and owners": (0, [90, 91, 92, 93, 94, 260, 268, 452], [52, 53, 54, 55, 452]),
-    "file times and attributes": (0, [132, 188, 189, 190, 235, 261, 280, 463], [5, 6, 7, 88, 463]),
+    "file times": (0, [132, 235, 261, 280], [88]),
+    "setting attributes": (0, [188, 189, 190, 463, 469], [5, 6, 7, 463, 469]),
+    "removing attributes": (0, [197, 198, 199, 466], [14, 15, 16, 466]),
 }
+_IOCTL = (16, 29)
+_SETS_FILE_FLAGS = (0x40086602, 0x401C5820)  # FS_IOC_SETFLAGS and FS_IOC_FSSETXATTR, which chattr uses
 
 
 def confine(setup: dict[str, Any]) -> list[str]:
@@ -97,6 +102,8 @@ def _python_paths(hidden: list[str]) -> list[str]:
     prefixes = {sys.prefix, sys.base_prefix}
     installation = [os.path.join(prefix, part) for prefix in prefixes for part in ("lib", "lib64", "bin", "pyvenv.cfg")]
     packages = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    # A .pth file or PYTHONPATH may lead to another folder of installed packages, with the grader among them.
+    packages += [entry for entry in sys.path if entry and glob.glob(os.path.join(glob.escape(entry), "*.dist-info"))]
     # An editable install puts the whole checkout on the path, and the model answer with it.
     others = [entry for entry in sys.path if entry and not _holds_any(os.path.realpath(entry), hidden)]
     # Some installers fill site-packages with links into a store.
@@ -145,6 +152,9 @@ def _filter_system_calls() -> bool:
     for error, *numbers in _FILTERED_CALLS.values():
         for number in numbers[column]:
             program += [(if_equal, 0, 1, number), (give, 0, 0, fail | error)]
+    for request in _SETS_FILE_FLAGS:
+        program += [(if_equal, 0, 3, _IOCTL[column]), (load, 0, 0, 24), (if_equal, 0, 1, request), refuse]
+        program += [(load, 0, 0, 0)]
     # prlimit is allowed on process 0, the caller, alone.
     program += [(if_equal, 0, 3, _PRLIMIT[column]), (load, 0, 0, 16), (if_equal, 1, 0, 0), refuse, (give, 0, 0, allow)]
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *instruction) for instruction in program))

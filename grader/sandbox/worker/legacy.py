@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from .imports import after_import
+from .standins import assigned
 
 Note = Callable[[str], None]
 
@@ -31,6 +32,12 @@ _NUMPY_ALIASES: dict[str, tuple[Any, str]] = {
     "NaN": (np.nan, "np.nan"),
     "Inf": (np.inf, "np.inf"),
     "infty": (np.inf, "np.inf"),
+}
+
+_LOGISTIC_PARAMETERS = {
+    "penalty": "L2 is the default, and l1_ratio chooses another.",
+    "C": "Today's spelling is alpha=1/C.",
+    **dict.fromkeys(("multi_class", "n_jobs", "dual", "intercept_scaling"), "Leave it out."),
 }
 
 
@@ -53,6 +60,8 @@ def restore_aliases(words: set[str], note: Note) -> None:
     )
     if "as_matrix" in words:
         after_import("pandas", lambda pandas: _restore_as_matrix(pandas, note))
+    if "LogisticRegression" in words:
+        after_import("sklearn.linear_model", lambda models: _restore_logistic_parameters(models, note))
     after_import("scipy.optimize", lambda optimize: _accept_2d_start(optimize, note))
 
 
@@ -75,6 +84,47 @@ def _accept_2d_start(optimize: Any, note: Note) -> None:
         return real(fun, x0, *args, **kwargs)
 
     optimize.minimize = minimize
+
+
+def _restore_logistic_parameters(models: Any, note: Note) -> None:
+    real = models.LogisticRegression
+    current = real._get_param_names()
+    removed = [name for name in _LOGISTIC_PARAMETERS if name not in current]
+    solvers = set().union(*(getattr(each, "options", ()) for each in real._parameter_constraints["solver"]))
+    unset = "removed"
+
+    class LogisticRegression(real):  # type: ignore[misc, valid-type]
+        """The old parameters are real ones until `fit`, since pipelines and searches copy and set them by name."""
+
+        def __init__(self, *args: Any, **given: Any) -> None:
+            given.update(zip(["penalty"], args))
+            self.__dict__.update({name: given.pop(name, unset) for name in removed})
+            super().__init__(**given)
+
+        @classmethod
+        def _get_param_names(cls) -> list[str]:
+            return sorted(current + removed)
+
+        @functools.wraps(real.fit)
+        def fit(self, *args: Any, **kwargs: Any) -> Any:
+            old = {name: getattr(self, name) for name in removed if getattr(self, name) != unset}
+            for name in old:
+                note(f"LogisticRegression no longer takes {name}. {_LOGISTIC_PARAMETERS[name]}")
+            today: dict[str, Any] = {"alpha": 1 / old["C"]} if "C" in old else {}
+            penalty = old.get("penalty", "l2")
+            if penalty in (None, "none"):
+                today.update({"alpha": 0.0} if "C" in removed else {"C": np.inf})
+            elif penalty == "l1":
+                today["l1_ratio"] = 1.0
+            elif penalty not in ("l2", "elasticnet"):
+                raise ValueError(f"{penalty!r} is not a penalty of LogisticRegression.")
+            if self.solver == "liblinear" and self.solver not in solvers:
+                note("The solver liblinear has been removed from scikit-learn. The default solver was used.")
+                today["solver"] = real().solver
+            with assigned(self.__dict__, today):
+                return super().fit(*args, **kwargs)
+
+    models.LogisticRegression = LogisticRegression
 
 
 def restore_scalars(note: Note) -> bool:

@@ -26,7 +26,7 @@ def create(listing: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
         module.__package__ = entry["import_names"][0].rpartition(".")[0] if entry["import_names"] else ""
         if entry["path"].endswith("__init__.py"):
             module.__path__, module.__package__ = [], entry["name"]
-        if entry["is_notebook"]:
+        if entry["uses_ipython"]:
             vars(module).update(get_ipython=_Shell, display=print)
         for name in [*entry["import_names"], entry["name"]]:
             _register(name, module)
