@@ -748,8 +748,8 @@ def show_degree_curve():
 # You may use scikit-learn: see `make_pipeline`, `StandardScaler`, `LogisticRegression`, and `learning_curve` and
 # `validation_curve` in `sklearn.model_selection`. Import them inside your functions, which keeps the other checks
 # quick. The intercept may be penalised or not: both are right. By default it is not. The figures below penalise it, as
-# the classic solver `"liblinear"` does, which 1.10 deprecates. To match them on any version, put `PolynomialFeatures(1)`
-# after the scaler, which adds a column of ones, and pass `fit_intercept=False`.
+# the classic solver `"liblinear"` does, which 1.10 deprecates. To match them on any version, put
+# `PolynomialFeatures(1)` after the scaler, which adds a column of ones, and pass `fit_intercept=False`.
 
 
 def cancer_data():

@@ -146,6 +146,7 @@ REVIEW = {
     "inline": (HELPER + "overfits = 3 > 2 * 1\n", "overfits ="),
     "beside a syntax error in main": (under("def main():\n", DIAGNOSE + "print(]\n"), "SyntaxError"),
     "Python 2's print": (HELPER + diagnose_that("print 'a'") + "print(1)\nprint(2)\n", "Missing parentheses"),
+    "Python 2's names": (diagnose_that("xrange(3)"), "written for Python 2"),
     "not Python": ({"a.py": "x <- c(1)) ;\nend if\nend for\n", "b.py": HELPER}, "Most of a.py"),
     "unknown magic": ([STUB, "%%octave\nd = 1;"], "%%octave cell"),
     "timeit": ([STUB, "%%timeit\n" + DIAGNOSE], "%%timeit cell"),

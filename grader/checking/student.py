@@ -19,6 +19,9 @@ _LIBRARY_HAS_CHANGED = re.compile(
     r"from '(numpy|scipy|sklearn|pandas|matplotlib)|"
     r"__init__\(\) got an unexpected keyword argument '(penalty|multi_class|normalize|iid)'"
 )
+_PYTHON_2 = re.compile(
+    r"^name '(xrange|raw_input|unicode|basestring|reduce)' is not|^'dict' object has no attribute '(iter\w+|has_key)'"
+)
 
 
 class Student:
@@ -116,6 +119,8 @@ class StudentFunction:
             raise Review(f"The code tried something that grading does not allow: {error}")
         if self._sandbox.setting.bridge_legacy and _LIBRARY_HAS_CHANGED.search(error.message):
             raise Review(f"The code seems written for other versions of the libraries (see --python): {error}")
+        if _PYTHON_2.search(error.message):
+            raise Review(f"The code seems written for Python 2: {error}")
         if error.kind == "NotImplementedError" and error.frames:
             if error.frames[-1][2] != self.binding.name:
                 return Failure("raised", f"needs {error.frames[-1][2]}, which is not written yet")

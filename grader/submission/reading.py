@@ -12,7 +12,7 @@ from grader.submission.unread import Unread, code_in_prose
 from grader.text import SOURCE_ENCODINGS, decode, encodable
 
 MAX_CODE_CHARACTERS = 500_000
-_MAX_NESTING = 20
+_MAX_NESTING, _MAX_READS = 20, 200
 _OTHER_FORMATS = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip archive or an Office document", b"{\\rtf": "rich text"}
 _STAYS_INSIDE = re.compile(r"\w[^/:\0]*(/\w[^/:\0]*)*")
 
@@ -48,7 +48,7 @@ class Reader:
         self.included: set[str] = set()
         self.written: list[str] = []
         self.path, self._files, self._is_there = name, files, is_there
-        self._room = MAX_CODE_CHARACTERS
+        self._room, self._reads = MAX_CODE_CHARACTERS, 0
         if alone or files[name].strip() or name.lower().endswith(".ipynb"):  # an empty helper hides nothing
             self._read_file(name, "" if alone else f"{name} ", (name,))
         broken = [statement for statement in self.statements if statement.error]
@@ -57,6 +57,7 @@ class Reader:
             self.unread.append(Unread(f"Most of {name} is not Python 3."))
 
     def _read_file(self, name: str, prefix: str, within: tuple[str, ...]) -> None:
+        self._reads += 1
         text = _text_of(name, self._files[name])
         if not name.lower().endswith(".ipynb") and not notebook.looks_like_one(text):
             self._spend(text)
@@ -64,11 +65,12 @@ class Reader:
             return
         for number, kind, source in notebook.cells(name, text):
             origin = f"{prefix}cell {number}"
-            if kind == "code":
+            if kind != "markdown":
                 self._spend(source)
+            if kind == "code":
                 self._read_cell(origin, re.sub(r"\r\n?", "\n", source), within)
             elif kind == "raw":
-                self.unread.append(Unread(f"{origin} is a raw cell, and was not run.", source[:MAX_CODE_CHARACTERS]))
+                self.unread.append(Unread(f"{origin} is a raw cell, and was not run.", source))
             elif kind == "markdown":
                 self.unread += code_in_prose(f"{origin} is a text cell, and was not run.", source[:MAX_CODE_CHARACTERS])
             else:
@@ -92,9 +94,10 @@ class Reader:
 
     def _read_python(self, origin: str, text: str, within: tuple[str, ...]) -> None:
         self.sources[origin] = text
-        may_hold_magic = re.search(r"get_ipython|exec|run_path", text) and len(within) < _MAX_NESTING
+        may_hold_magic = re.search(r"get_ipython|exec|run_path", text)
         for statement in split(origin, text):
-            if may_hold_magic and (cell := magics.exported_cell(statement)) is not None:
+            cell = magics.exported_cell(statement) if may_hold_magic and len(within) < _MAX_NESTING else None
+            if cell is not None:
                 self._read_cell(statement.where, cell, (*within, origin))
             elif not (may_hold_magic and self._include(statement, within)):
                 self.statements.append(statement)
@@ -110,7 +113,8 @@ class Reader:
             wanted = magics.file_named(magic.arguments)
             name = self._find(wanted)
             reason = f"{statement.where} runs {wanted or 'code'}, which could not be read."
-            if name and name not in within and getattr(statement.nodes[0], "value", None) is call:
+            stands_alone = len(statement.nodes) == 1 and getattr(statement.nodes[0], "value", None) is call
+            if name and name not in within and stands_alone and self._reads < _MAX_READS:
                 try:
                     self._read_file(name, f"{name} ", (*within, name))
                     self.included.add(name)

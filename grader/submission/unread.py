@@ -11,7 +11,8 @@ from grader.submission.statements import split
 
 # Python's, Octave's and R's, for text that does not parse.
 _DEFINITION = re.compile(
-    r"^\W*(?:def\s+(\w+)|function\s+(?:[^=\n]*=\s*)?(\w+)\s*\(|(\w+)\s*(?:<-|=)\s*(?:function|lambda)\b)", re.MULTILINE
+    r"^[^\w\n]*(?:def\s+(\w+)|function\s+(?:[^=\n]*=\s*)?(\w+)\s*\(|(\w+)\s*(?:<-|=)\s*(?:function|lambda)\b)",
+    re.MULTILINE,
 )
 
 

@@ -50,7 +50,10 @@ SOUGHT = {
         "poly|ploy|power|mapfeat|多项式", r"(?i:poly)|vander|cumprod|(\*\* |power\(.*, )\(?[a-z]", ("x", "degree")
     ),
     "gradient": Sought(
-        "gra|deriv|jac|^dj|梯度", r"(?i)grad|deriv|jac=|fprime|-= \w+ \*", ("theta", "X", "y"), ("lam", *_COUNTS)
+        "gra|deriv|jac|^dj|梯度",
+        r"(?i)grad(?!e[rds]?\b)|deriv|jac=|fprime|-= \w+ \*",
+        ("theta", "X", "y"),
+        ("lam", *_COUNTS),
     ),
     "cost": Sought(
         "cost|loss|^j|objective|代价|损失",
