@@ -98,6 +98,7 @@ RUN = {
     "Colab, with a title and CRLF": commented("#@title A\n%%capture\n%%time\n" + DIAGNOSE)
     .strip()
     .replace("\n", "\r\n"),
+    "Colab, with trailing spaces": commented("%%time\n" + DIAGNOSE).replace("\n", "  \n"),
     "Colab, run": {"a.py": STUB + commented("%run parts.ipynb"), "parts.ipynb": [DIAGNOSE]},
     "another kernel's metadata": {"a.ipynb": in_language("R", DIAGNOSE)},
     "in two parts": {"part1.py": IMPORT + COST + HELPER + STUB, "part2.ipynb": [DIAGNOSE]},
@@ -147,6 +148,7 @@ REVIEW = {
     "beside a syntax error in main": (under("def main():\n", DIAGNOSE + "print(]\n"), "SyntaxError"),
     "Python 2's print": (HELPER + diagnose_that("print 'a'") + "print(1)\nprint(2)\n", "Missing parentheses"),
     "Python 2's names": (diagnose_that("xrange(3)"), "written for Python 2"),
+    "Colab's cell without its mark": (STUB + commented("%%time\n" + DIAGNOSE).removeprefix(COLAB), "commented out"),
     "not Python": ({"a.py": "x <- c(1)) ;\nend if\nend for\n", "b.py": HELPER}, "Most of a.py"),
     "unknown magic": ([STUB, "%%octave\nd = 1;"], "%%octave cell"),
     "timeit": ([STUB, "%%timeit\n" + DIAGNOSE], "%%timeit cell"),

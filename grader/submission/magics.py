@@ -18,8 +18,9 @@ _DEFINING = {
 }
 # Colab allows comments above a cell magic.
 _CELL_MAGIC = re.compile(r"((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(\w+)(.*)\n?")
-_COLAB_MARK = "# Commented out IPython magic to ensure Python compatibility.\n"
-_COLAB_CELL = re.compile(rf"^{_COLAB_MARK}((?:#(?: *| #.*)\n)*# %%\w.*\n(?:#(?: .*)?\n)*)", re.MULTILINE)
+_COLAB_MARK = r"^#.Commented.out.IPython.magic.*\n"
+_COMMENTED_CELL = r"# %%\w.*\n(?:#(?: .*)?\n)*"
+_COLAB_CELL = re.compile(rf"{_COLAB_MARK}((?:#(?: *| #.*)\n)*{_COMMENTED_CELL})", re.MULTILINE)
 _COLAB_LINE = re.compile(r"^# %(run|time|pylab)\b *(.*)", re.MULTILINE)
 
 
@@ -56,15 +57,24 @@ def uncommented(script: str) -> str:
     """The magics that Colab has commented out, as nbconvert would have written them, each on its own line."""
 
     def call(commented: re.Match[str]) -> str:
-        magic = cell_magic(re.sub(r"(?m)^# ?", "", commented[1]))
+        magic = cell_magic(_without_hashes(commented[1]))
         assert magic
         return f"\nget_ipython().run_cell_magic{magic[:3]!r}" + "\n" * commented[1].count("\n")
 
-    before, mark, after = script.partition(_COLAB_MARK)
+    mark = re.search(_COLAB_MARK, script, re.MULTILINE)
     if not mark:
         return script
-    after = _COLAB_CELL.sub(call, f"{mark}{after}\n")
+    before, after = script[: mark.start()], _COLAB_CELL.sub(call, script[mark.start() :] + "\n")
     return before + _COLAB_LINE.sub(lambda line: f"get_ipython().run_line_magic{line.groups()!r}", after)
+
+
+def commented_cells(script: str) -> list[str]:
+    """Without Colab's mark above it, such a cell may as well have been commented out by its author."""
+    return [*map(_without_hashes, re.findall(f"^{_COMMENTED_CELL}", f"{script}\n", re.MULTILINE))]
+
+
+def _without_hashes(comment: str) -> str:
+    return re.sub(r"(?m)^# ?", "", comment)
 
 
 def magic_in(node: ast.AST) -> Magic | None:

@@ -61,7 +61,10 @@ class Reader:
         text = _text_of(name, self._files[name])
         if not name.lower().endswith(".ipynb") and not notebook.looks_like_one(text):
             self._spend(text)
-            self._read_python(name, magics.uncommented(re.sub(r"\r\n?", "\n", text)), within)
+            script = magics.uncommented(re.sub(r"\r\n?", "\n", text))
+            self._read_python(name, script, within)
+            for cell in magics.commented_cells(script):
+                self.unread += code_in_prose(f"{name} has a cell that is commented out, and was not run.", cell)
             return
         for number, kind, source in notebook.cells(name, text):
             origin = f"{prefix}cell {number}"
