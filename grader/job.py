@@ -16,12 +16,15 @@ from grader.rubric import Rubric, locate, read_rubric, refuse_unknown
 
 PACKAGE = Path(__file__).parent
 # Read from folder names, since importing the libraries or their metadata would take longer than grading.
+# A submission may import any package, so the last word stands for them all.
 _LIST_LIBRARIES = """
-import os, sys
+import hashlib, os, sys
 wanted = ("numpy", "scipy", "scikit_learn", "pandas", "matplotlib")
-names = {name[:-10] for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder)
-         if name.endswith(".dist-info") and name.partition("-")[0].lower() in wanted}
-libraries = " ".join(["python-%d.%d.%d" % sys.version_info[:3], *sorted(names)])
+installed = sorted({name.rpartition(".")[0] for folder in sys.path if os.path.isdir(folder)
+                    for name in os.listdir(folder) if name.endswith(".dist-info")})
+names = [name for name in installed if name.partition("-")[0].lower() in wanted]
+everything = "all-" + hashlib.sha256(ascii(installed).encode()).hexdigest()[:8]
+libraries = " ".join(["python-%d.%d.%d" % sys.version_info[:3], *names, everything])
 """
 
 
