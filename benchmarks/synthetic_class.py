@@ -64,15 +64,21 @@ def write_class(folder: Path, size: int, only: Sequence[str] = ()) -> SyntheticC
     with zipfile.ZipFile(made.download, "w", zipfile.ZIP_DEFLATED) as archive:
         for number in range(1, size + 1):
             handin = made.handins[str(1000 + number)] = next(correct if number % 10 else broken)
-            student = f"{_NAMES[number % len(_NAMES)]}student{'_LATE' * (number % 13 == 0)}_{1000 + number}"
-            if number % 9 == 0:
-                archive.writestr(f"{student}_{400_000 + number}_{handin.file}", "An earlier attempt.")
-            archive.writestr(f"{student}_{500_000 + number}_{handin.file}", handin.data)
+            student = f"{_surname(number)}student{number}{'_LATE' * (number % 13 == 0)}_{1000 + number}"
+            # Canvas numbers the name of a file that is handed in again.
+            name = handin.file.replace(".", "-1.") if number % 9 == 0 else handin.file
+            archive.writestr(f"{student}_{500_000 + number}_{name}", handin.data)
     rows = [["Student", "ID", "Section", ASSIGNMENT], ["    Points Possible", "", "", str(POINTS_POSSIBLE)]]
-    rows += [[f"Synthetic, Student {number}", str(1000 + number), "A", ""] for number in range(1, size + 2)]
+    rows += [
+        [f"{_surname(number).title()}, Student {number}", str(1000 + number), "A", ""] for number in range(1, size + 2)
+    ]
     with made.gradebook.open("w", newline="", encoding="utf-8-sig") as file:
         csv.writer(file).writerows(rows)
     return made
+
+
+def _surname(number: int) -> str:
+    return _NAMES[number % len(_NAMES)]
 
 
 def _correct() -> Iterator[Handin]:
@@ -132,7 +138,7 @@ def surprises(made: SyntheticClass, out: Path) -> list[str]:
     points = read_rubric(made.rubric).points
     grades = {row["id"]: row for row in _rows(out / "grades.csv")}
     cells = {row["ID"]: row[ASSIGNMENT] for row in _rows(out / "gradebook-filled.csv") if row["ID"]}
-    found = [f"{other}: a score for no work" for other in cells.keys() - made.handins.keys() if cells[other]]
+    found = [f"{other}: a score for no work" for other in cells.keys() - made.handins.keys()]
     for student, handin in made.handins.items():
         who, row = f"{student} ({handin.kind})", grades.get(student)
         if not row or not row["score"]:
@@ -146,8 +152,11 @@ def surprises(made: SyntheticClass, out: Path) -> list[str]:
         if handin.mistake and handin.mistake not in row["mistakes"].split():
             found.append(f"{who}: {handin.mistake} was not named")
         scaled = sum(float(row[question]) for question in points) / sum(points.values()) * POINTS_POSSIBLE
-        if not cells[student] or abs(float(cells[student]) - scaled) > 0.011:
-            found.append(f"{who}: {cells[student]!r} in the gradebook, not {scaled:.2f}")
+        if row["status"] == "not gradable":
+            if student in cells or not row["note"]:
+                found.append(f"{who}: not gradable, but in the gradebook or without a reason")
+        elif not cells.get(student) or abs(float(cells[student]) - scaled) > 0.011:
+            found.append(f"{who}: {cells.get(student)!r} in the gradebook, not {scaled:.2f}")
     return found
 
 

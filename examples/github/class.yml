@@ -13,7 +13,9 @@ on:
       roster:
         description: A CSV of the class (optional)
       gradebook:
-        description: A Canvas gradebook or Moodle worksheet to fill in (optional)
+        description: The gradebook or grading worksheet, as exported, to fill in (optional)
+      assignment:
+        description: The title or id of its column, if it has several (optional)
 permissions:
   contents: read
 jobs:
@@ -37,10 +39,12 @@ jobs:
           SOURCE: ${{ inputs.source }}
           ROSTER: ${{ inputs.roster }}
           GRADEBOOK: ${{ inputs.gradebook }}
+          ASSIGNMENT: ${{ inputs.assignment }}
         run: >-
           grader class "$SOURCE" --out results --rubric rubric.toml --require-confinement
           --seed "${SEED:?Set the secret GRADER_SEED}"
           ${ROSTER:+--roster "$ROSTER"} ${GRADEBOOK:+--gradebook "$GRADEBOOK"}
+          ${ASSIGNMENT:+--assignment "$ASSIGNMENT"}
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

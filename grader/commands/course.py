@@ -19,7 +19,10 @@ DIFFERS, INTERRUPTED = 1, 130
 
 def grade_class(
     source: Annotated[
-        Path, typer.Argument(metavar="SOURCE", help="A folder of submissions, or a Canvas, Moodle or Gradescope zip.")
+        Path,
+        typer.Argument(
+            metavar="SOURCE", help="A folder, or a download from Canvas, Moodle, Blackboard, Brightspace or Gradescope."
+        ),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go. Give the same one to resume.")],
     jobs: Annotated[
@@ -34,10 +37,13 @@ def grade_class(
         Path | None, typer.Option(metavar="FILE", help="A CSV of the class, so that everyone gets a row.")
     ] = None,
     gradebook: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A Canvas gradebook or Moodle worksheet to fill in.")
+        Path | None, typer.Option(metavar="FILE", help="The gradebook or grading worksheet, as exported, to fill in.")
     ] = None,
     assignment: Annotated[
-        str | None, typer.Option(metavar="TITLE", help="The title or id of the Canvas assignment to fill in.")
+        str | None, typer.Option(metavar="TITLE", help="The title or id of the gradebook's column to fill in.")
+    ] = None,
+    subfolder: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which of nbgrader's assignments. By default, --assignment.")
     ] = None,
     overrides: Annotated[
         Path | None,
@@ -51,8 +57,6 @@ def grade_class(
     """Grade a whole class, and write grades.csv, index.html and each student's report."""
     if gradebook and only:
         raise UsageError("--only with --gradebook would upload part of a score. Choose the questions in the rubric.")
-    if assignment and not gradebook:
-        raise UsageError("--assignment names a column of the gradebook, so it needs --gradebook.")
     if jobs and scheduler:
         raise UsageError("--jobs is for this machine. With --scheduler, the cluster's workers set the pace.")
     job = job_from(rubric, seed, only, python, require_confinement)
@@ -65,7 +69,7 @@ def grade_class(
         executor = partial(cluster.run, address=scheduler, say=display.say)
     else:
         executor = partial(pool.run, jobs=jobs or pool.usable_cores())
-    inputs = run.Inputs(source, roster, gradebook, assignment, overrides, mappings)
+    inputs = run.Inputs(source, roster, gradebook, assignment, overrides, mappings, subfolder)
     # A cancelled CI job ends as tidily as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

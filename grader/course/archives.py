@@ -127,7 +127,8 @@ class Unpacker:
     count: int = 0
     code: list[str] = field(default_factory=list)
     others: list[str] = field(default_factory=list)
-    left_out: list[str] = field(default_factory=list)
+    left_out: list[tuple[str, str]] = field(default_factory=list)
+    """The name of each, and the reason."""
 
     def unpack(self, folder: Node, target: Path, nesting: int = 0) -> None:
         """Raises Refused if code would be lost. Any other file that fails is only recorded in `left_out`."""
@@ -145,7 +146,7 @@ class Unpacker:
             except Refused as refusal:
                 if file.is_code:
                     raise
-                self.left_out.append(str(refusal))
+                self.left_out.append((file.name, str(refusal)))
             else:
                 (self.code if file.is_code else self.others).append(file.name)
 

@@ -56,14 +56,17 @@ class Batch:
             record = records.load(self.folder.record(task.work.student), Record)
         except records.Damaged:
             return None
-        if record is None or not record.outcome.is_settled:
+        if record is None:
             return None
         changes = record.changes(task)
         # Said at once, since a forgotten --seed or --rubric is about to replace the official results.
         if news := [change for change in changes if change != "submission" and change not in self._announced]:
             self._announced.update(news)
             self.display.say(f"Changed since the last run: {', '.join(news)}. The work affected is graded again.")
-        return None if changes else record.outcome
+        # A review may come from a missing package or a passing fault, so it is tried again until someone settles it.
+        settled = {override.question for override in self.overrides.get(task.work.student, [])}
+        waiting = {question.id for question in record.outcome.result.questions if question.status == "review"}
+        return None if changes or waiting - settled else record.outcome
 
     def _publish(self, entry: Entry, outcome: Outcome) -> None:
         own = [override for override in self.overrides.get(entry.student, []) if override.question in self.job.points]

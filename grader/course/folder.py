@@ -16,15 +16,17 @@ class OutFolder:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.grades = root / "grades.csv"
+        self.grades_for_excel = root / "grades-excel.csv"
         self.index = root / "index.html"
         self.gradebook = root / "gradebook-filled.csv"
         self.students = root / "students"
         self.private = root / "private"
         self.records = self.private / "records"
         self.overrides = self.private / "overrides.json"
+        self.filled = self.private / "filled.json"
         self.staging = self.private / "staging"
         self._lock = self.private / "lock"
-        self._summaries = (self.grades, self.index, self.gradebook)
+        self._summaries = (self.grades, self.grades_for_excel, self.index, self.gradebook)
 
     def record(self, student: str) -> Path:
         return self.records / f"{student}.json"

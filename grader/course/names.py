@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 MAX_NAME_BYTES = 150
-_FORBIDDEN = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]|[. ]\Z')
+_LISTED = 3
+_FORBIDDEN = re.compile(r'[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069<>:"/\\|?*]|[. ]\Z')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|conin\$|conout\$) *(\.|$)", re.IGNORECASE)
 
 
@@ -37,6 +39,11 @@ def words(name: str) -> list[str]:
 def lms_key(name: str, lms_id: str) -> str:
     compact = _shortened("".join(words(name.lower())), MAX_NAME_BYTES // 2)
     return "_".join(filter(None, [compact, lms_id]))
+
+
+def first_few(items: Sequence[str], separator: str = ", ") -> str:
+    more = f" (and {len(items) - _LISTED} more)" if len(items) > _LISTED else ""
+    return separator.join(items[:_LISTED]) + more
 
 
 def _shortened(text: str, max_bytes: int) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.course.entry import Entry
+from grader.course.entry import Entry, by_key
 from grader.course.people import Directory, Person
 from grader.course.tables import format_number, heading, plain_id, read_table
 from grader.errors import UsageError
@@ -49,22 +49,23 @@ def read_overrides(path: Path, points: Mapping[str, float]) -> list[Override]:
 
 
 def assign(overrides: Sequence[Override], entries: Sequence[Entry]) -> dict[str, list[Override]]:
-    keys = {entry.student for entry in entries}
-    directory = Directory([Person.of(entry) for entry in entries])
+    keys, directory = by_key(entries), Directory([entry.person for entry in entries])
     assigned: dict[str, list[Override]] = {}
     for override in overrides:
-        student = override.student
-        if student not in keys:
-            email = student if "@" in student else ""
-            _, found = directory.find(Person(student, plain_id(student), email, (student,)))
-            fitting = sorted(entries[at].student for at in found)
-            if len(fitting) != 1:
-                cause = f"could be {' or '.join(fitting)}" if fitting else "is nobody in this class"
-                raise UsageError(f"{override.where}: {student!r} {cause}. Use the student column of grades.csv.")
-            student = fitting[0]
-        assigned.setdefault(student, []).append(override)
+        for student in keys.get(override.student) or [_identified(override, directory, entries)]:
+            assigned.setdefault(student, []).append(override)
     _refuse_repeats((student, override) for student, own in assigned.items() for override in own)
     return assigned
+
+
+def _identified(override: Override, directory: Directory, entries: Sequence[Entry]) -> str:
+    given = override.student
+    _, found = directory.find(Person(given, (), given if "@" in given else "", (given, plain_id(given))))
+    fitting = sorted(entries[at].student for at in found)
+    if len(fitting) != 1:
+        cause = f"could be {' or '.join(fitting)}" if fitting else "is nobody in this class"
+        raise UsageError(f"{override.where}: {given!r} {cause}. Use the student column of grades.csv.")
+    return fitting[0]
 
 
 def _refuse_repeats(overrides: Iterable[tuple[str, Override]]) -> None:

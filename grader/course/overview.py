@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from grader.course.batch import Batch
-from grader.course.gradebook import Unmatched
+from grader.course.gradebooks.upload import Upload
 from grader.course.grades import Grade
 from grader.course.identical import identical_sets
 from grader.course.tables import format_number
@@ -40,8 +40,10 @@ class Mistake:
 @dataclass(frozen=True)
 class Overview:
     batch: Batch
+    source: str
+    """How many students were found, and in which layout."""
     warnings: list[str]
-    unmatched: Unmatched | None
+    upload: Upload | None
     """None if there is no gradebook."""
 
     def with_status(self, status: str) -> list[Grade]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grader.course import records
-from grader.course.entry import Entry
+from grader.course.entry import Entry, by_key
 from grader.course.overrides import Override, assign
 
 Assigned = dict[str, list[Override]]
@@ -38,14 +38,15 @@ def replace_all(store: Path, given: Sequence[Override], entries: Sequence[Entry]
 
 def still_valid(store: Path, entries: Sequence[Entry], points: Mapping[str, float]) -> tuple[Assigned, list[str]]:
     """The earlier overrides that fit this class and rubric, and a warning for each of the others."""
-    students = {entry.student for entry in entries}
+    keys = by_key(entries)
     assigned: Assigned = {}
     warnings = []
-    for student, own in recall(store).items():
+    for key, own in recall(store).items():
         for override in own:
-            if student in students and override.score <= points.get(override.question, -1):
-                assigned.setdefault(student, []).append(override)
+            if key in keys and override.score <= points.get(override.question, -1):
+                for student in keys[key]:
+                    assigned.setdefault(student, []).append(override)
             else:
-                cause = "it does not fit this rubric" if student in students else "they are not in this class"
-                warnings.append(f"The earlier override of {override.question} for {student} is not applied: {cause}.")
+                cause = "it does not fit this rubric" if key in keys else "they are not in this class"
+                warnings.append(f"The earlier override of {override.question} for {key} is not applied: {cause}.")
     return assigned, warnings

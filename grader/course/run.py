@@ -3,19 +3,18 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader import tomlfile
 from grader.course import remembered, summaries
 from grader.course.batch import Batch, Executor
-from grader.course.entry import Entry
 from grader.course.folder import OutFolder
-from grader.course.gradebook import Gradebook
+from grader.course.gradebooks.upload import read_gradebook, write_upload
 from grader.course.grades import write_grades
-from grader.course.names import safe_name
+from grader.course.mappings import read_mappings
 from grader.course.overrides import read_overrides
 from grader.course.overview import Overview
 from grader.course.progress import Display
-from grader.course.roster import with_roster
-from grader.course.sources import find_entries
+from grader.course.roster import read_roster, with_roster
+from grader.course.sources import read_source
+from grader.course.teams import with_teams
 from grader.errors import UsageError
 from grader.files import write_output
 from grader.job import Job
@@ -31,6 +30,7 @@ class Inputs:
     assignment: str | None = None
     overrides: Path | None = None
     mappings: Path | None = None
+    subfolder: str | None = None
 
     @property
     def paths(self) -> list[Path]:
@@ -44,12 +44,21 @@ def grade_class(inputs: Inputs, out: Path, job: Job, executor: Executor, display
     if missing := [path for path in inputs.paths if not path.exists()]:
         raise UsageError(f"{missing[0]} does not exist.")
     job = replace(job, hidden=(*job.hidden, *(path.resolve() for path in (*inputs.paths, out, folder.staging))))
-    gradebook = Gradebook.read(inputs.gradebook, inputs.assignment) if inputs.gradebook else None
+    gradebook = read_gradebook(inputs.gradebook, inputs.assignment) if inputs.gradebook else None
+    roster = read_roster(inputs.roster) if inputs.roster else None
     given = read_overrides(inputs.overrides, job.rubric.points) if inputs.overrides else None
     with folder.held():
-        entries = find_entries(inputs.source, folder.staging, ignore=job.hidden)
-        entries = with_roster(entries, inputs.roster) if inputs.roster else entries
-        mappings = _read_mappings(inputs.mappings, entries) if inputs.mappings else {}
+        intake = read_source(inputs.source, folder.staging, job.hidden, inputs.subfolder or inputs.assignment)
+        if (inputs.subfolder or (inputs.assignment and not gradebook)) and not intake.subfolder:
+            option = "--subfolder" if inputs.subfolder else "--assignment needs --gradebook, or else it"
+            raise UsageError(f"{option} chooses among nbgrader's folders, but the source is {intake.layout}.")
+        display.say(intake.headline)
+        entries = intake.entries
+        for class_list in filter(None, [gradebook.table if gradebook else None, roster]):
+            entries = with_teams(entries, class_list)
+        entries = with_roster(entries, roster) if roster else entries
+        mappings, faults = read_mappings(inputs.mappings, entries) if inputs.mappings else ({}, {})
+        entries = [replace(entry, doubt=faults.get(entry.student, entry.doubt)) for entry in entries]
         if given is not None:
             overrides, warnings = remembered.replace_all(folder.overrides, given, entries)
         else:
@@ -61,23 +70,11 @@ def grade_class(inputs: Inputs, out: Path, job: Job, executor: Executor, display
         batch = Batch(job, folder, mappings, overrides, display)
         batch.run(entries, executor)
         folder.withdraw_summaries()
-        write_grades(batch.grades, folder.grades)
-        overview = Overview(batch, warnings, gradebook.fill(batch.grades, folder.gradebook) if gradebook else None)
+        write_grades(batch.grades, folder.grades, folder.grades_for_excel)
+        upload = write_upload(gradebook, batch.grades, folder.gradebook, folder.filled) if gradebook else None
+        overview = Overview(batch, intake.headline, [*intake.warnings, *faults.values(), *warnings], upload)
         write_output(folder.index, summaries.as_html(overview).encode())
     return overview
-
-
-def _read_mappings(folder: Path, entries: list[Entry]) -> dict[str, str]:
-    if not folder.is_dir():
-        raise UsageError(f"--mappings: {folder} is not a folder. It should hold a <student>.toml for each mapping.")
-    students = {entry.student for entry in entries}
-    mappings = {}
-    for path in sorted(path for path in folder.glob("*.toml") if not path.name.startswith(".")):
-        if (student := safe_name(path.stem)) not in students:
-            advice = tomlfile.suggestion(student, students) or " Use the student column of grades.csv."
-            raise UsageError(f"{path}: `{student}` is nobody in this class.{advice}")
-        mappings[student] = tomlfile.read_text(path)
-    return mappings
 
 
 def _seed_warning(seed: int) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from grader.course.gradebooks.upload import NO_ROW
 from grader.course.overview import Overview
 from grader.course.tables import format_number
 from grader.report import markup
@@ -15,23 +16,26 @@ def as_html(overview: Overview) -> str:
 
 
 def as_text(overview: Overview) -> str:
-    batch, unmatched = overview.batch, overview.unmatched
+    batch, upload = overview.batch, overview.upload
     lines = [
         overview.headcount,
         overview.averages,
         f"Graded now: {len(batch.grades) - batch.reused}. Unchanged since the last run: {batch.reused}.",
         _listed("To review", [grade.entry.student for grade, _ in overview.to_review()]),
+        _listed("Not gradable", [grade.entry.student for grade in overview.with_status("not gradable")]),
         _listed(
             "Identical code", [f"{same[0].entry.student} and {len(same) - 1} more" for same in overview.identical()]
         ),
     ]
-    written = [batch.folder.grades, batch.folder.index]
-    if unmatched:
-        lines.append(_listed("Submissions with no row in the gradebook", list(unmatched.submissions)))
-        lines.append(_listed("Gradebook rows with no submission", list(unmatched.rows)))
+    written = [batch.folder.grades, batch.folder.grades_for_excel, batch.folder.index]
+    warnings = list(overview.warnings)
+    if upload:
+        lines += [f"Marks to upload to {upload.platform}: {upload.marks}.", upload.advice]
+        lines += [_listed(title, names) for title, names in upload.lists.items()]
+        warnings += [_listed(title, names) for title, names in upload.warnings.items()]
         written.append(batch.folder.gradebook)
     lines.append(f"Wrote {', '.join(map(str, written))} and each student's report in {batch.folder.students}")
-    lines += [f"Warning: {warning}" for warning in overview.warnings]
+    lines += [f"Warning: {warning}" for warning in warnings]
     return inert("\n".join(filter(None, lines)))
 
 
@@ -43,10 +47,12 @@ def _listed(title: str, names: list[str]) -> str:
 def as_markdown(overview: Overview) -> str:
     """It names nobody, since everyone who can read the repository can read it."""
     facts = [overview.headcount, overview.averages, f"Sets of identical code: {len(overview.identical())}."]
-    if unmatched := overview.unmatched:
-        facts.append(f"Submissions with no row in the gradebook: {len(unmatched.submissions)}.")
-    if overview.warnings:
-        facts.append(f"**Warnings: {len(overview.warnings)}.** They are in the log and in index.html.")
+    warnings = len(overview.warnings)
+    if upload := overview.upload:
+        facts.append(f"{NO_ROW}: {len(upload.lists.get(NO_ROW, []))}.")
+        warnings += len(upload.warnings)
+    if warnings:
+        facts.append(f"**Warnings: {warnings}.** They are in the log and in index.html.")
     lines = ["## Class results", "", *(f"- {fact}" for fact in facts)]
     lines += ["", "| Question | Passed | Mean | Out of |", "|---|--:|--:|--:|"]
     lines += [

@@ -39,6 +39,10 @@ class Table:
     delimiter: str
     has_bom: bool
 
+    @property
+    def titles(self) -> list[str]:
+        return [self.header.text(at) for at in range(len(self.header.cells))]
+
     def column(self, *titles: str) -> int | None:
         """The column with the first of these titles that the table has."""
         for title in titles:
@@ -157,7 +161,7 @@ def format_number(value: float | None) -> str:
     return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
 
 
-def to_csv(rows: Iterable[Sequence[str]], delimiter: str = ",", bom: bool = False) -> bytes:
+def to_csv(rows: Iterable[Sequence[str]], delimiter: str = ",", bom: bool = False, quoted: bool = False) -> bytes:
     text = io.StringIO(newline="")
-    csv.writer(text, delimiter=delimiter).writerows(rows)
+    csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL).writerows(rows)
     return text.getvalue().encode("utf-8-sig" if bom else "utf-8", errors="replace")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 
+from grader.course import unread
 from grader.course.entry import Entry
 from grader.course.identical import code_digest
 from grader.course.names import safe_name
@@ -25,6 +26,8 @@ class Work(msgspec.Struct, frozen=True):
     student: str
     files: dict[str, bytes] = {}
     problem: str = ""
+    doubt: str = ""
+    unread: tuple[str, ...] = ()
 
     @staticmethod
     def of(entry: Entry, max_mb: float) -> "Work":
@@ -36,7 +39,12 @@ class Work(msgspec.Struct, frozen=True):
             return Work(entry.student, problem=str(problem).encode(errors="replace").decode())
         except OSError as error:
             return Work(entry.student, problem=f"The submission could not be read: {error.strerror}.")
-        return Work(entry.student, {decode(os.fsencode(name), NAME_ENCODINGS): data for name, data in files.items()})
+        files = {decode(os.fsencode(name), NAME_ENCODINGS): data for name, data in files.items()}
+        return Work(entry.student, files, "", entry.doubt, entry.unread)
+
+    def fingerprint(self) -> str:
+        remarks = filter(None, (self.doubt, *self.unread))
+        return self.problem or " ".join([fingerprint(self.files), *remarks])
 
 
 @dataclass(frozen=True)
@@ -46,17 +54,12 @@ class Task:
 
     def basis(self) -> dict[str, str]:
         """All that the result depends on."""
-        return self.job.fingerprints() | {"submission": self.work.problem or fingerprint(self.work.files)}
+        return self.job.fingerprints() | {"submission": self.work.fingerprint()}
 
 
 class Outcome(msgspec.Struct, frozen=True):
     result: Result
     code_digest: str = ""
-
-    @property
-    def is_settled(self) -> bool:
-        """False if grading itself failed, so that the next run tries again."""
-        return not (self.result.problem and self.result.provisional)
 
 
 def perform(task: Task) -> Outcome:
@@ -65,6 +68,8 @@ def perform(task: Task) -> Outcome:
 
     if task.work.problem:
         return Outcome(grading.ungraded(task.work.student, task.work.problem, task.job))
+    if task.work.doubt:
+        return Outcome(grading.ungraded(task.work.student, task.work.doubt, task.job, "review"))
     try:
         # Through JSON and back, so that a result which can't be stored costs one review and not the batch.
         return msgspec.json.decode(msgspec.json.encode(_graded(task)), type=Outcome)
@@ -89,9 +94,12 @@ def _graded(task: Task) -> Outcome:
         folder.mkdir()
         for name, data in task.work.files.items():
             path = folder.joinpath(*map(safe_name, name.split("/")))
+            while path.exists():  # two names can be made safe to the same one
+                path = path.with_name(f"_{path.name}")
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
         result = grading.grade(folder, task.job)
         # Untouched templates are all alike, and nobody copied them.
         attempted = any(question.status != "missing" for question in result.questions)
+        result = unread.in_review(result, task.work.unread)
         return Outcome(result, code_digest(folder, task.job.rubric.limits.file_mb) if attempted else "")

@@ -1,6 +1,7 @@
 """Files on disk or in a zip, listed without being read."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,7 @@ LINK = "is a link, and links are not followed"
 TOO_DEEP = f"is more than {MAX_FOLDER_DEPTH} folders deep, which is the limit"
 # Archivers on Windows write names in the console's code page. GB2312 is strict enough not to swallow Western names.
 NAME_ENCODINGS = ["utf-8", "gb2312", "cp437"]
+ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e)(\.(md|txt|rst))?", re.IGNORECASE)
 _JUNK = {"__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db", "desktop.ini", "icon\r"}
 
 
@@ -41,8 +43,15 @@ class Node:
         return self.open is not None and self.name.lower().endswith(".zip")
 
     def contents(self) -> list["Node"]:
-        """The children by name, without virtual environments."""
-        return sorted((child for child in self.children if not child._is_environment()), key=lambda child: child.name)
+        """The children by name. Of a virtual environment, only the code that someone saved at its top is kept."""
+        kept = [child for child in self.children if not child._is_environment()]
+        for environment in (child for child in self.children if child._is_environment()):
+            if code := [file for file in environment.children if file.is_code]:
+                kept.append(Node(environment.name, children=code))
+        return sorted(kept, key=lambda child: child.name)
+
+    def only_folder(self) -> "Node | None":
+        return self.children[0] if len(self.children) == 1 and self.children[0].is_folder else None
 
     def files(self) -> Iterator["Node"]:
         for child in self.contents():

@@ -4,16 +4,20 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
 from grader.course import run, summaries
 from grader.course.progress import Display
+from grader.course.sources import read_source
 from grader.course.task import perform
 from grader.job import Job
 from grader.rubric import read_rubric
+from tests.course.downloads import write
 from tests.submissions.faults import FAULTS, RIGHT
 
 SEED = "604417298351126093"
@@ -72,8 +76,9 @@ class Course:
     def grade(self, *options, status=0, **settings):
         return self.finish(self.start(*options, **settings), status)
 
-    def grade_here(self, out="out", seed=SEED, executor=in_turn, **files):
-        inputs = run.Inputs(self.folder / "work", **{option: self.folder / name for option, name in files.items()})
+    def grade_here(self, out="out", seed=SEED, executor=in_turn, assignment=None, subfolder=None, **files):
+        paths = {option: self.folder / name for option, name in files.items()}
+        inputs = run.Inputs(self.folder / "work", assignment=assignment, subfolder=subfolder, **paths)
         job = Job(read_rubric(seed=int(seed)), only=("cost",))
         return summaries.as_text(run.grade_class(inputs, self.folder / out, job, executor, Display()))
 
@@ -83,6 +88,9 @@ class Course:
     def grades(self):
         with (self.out / "grades.csv").open(encoding="utf-8", newline="") as file:
             return {row["student"]: row for row in csv.DictReader(file)}
+
+    def upload(self):
+        return (self.out / "gradebook-filled.csv").read_text(encoding="utf-8-sig").splitlines()
 
     def records(self):
         """When each student was last graded."""
@@ -116,3 +124,13 @@ class Course:
 def course(tmp_path):
     with contextlib.closing(Course(tmp_path)) as course:
         yield course
+
+
+@pytest.fixture
+def intake(tmp_path):
+    def intake(source, **options):
+        if isinstance(source, bytes):
+            source = write(tmp_path, {"class.zip": source}) / "class.zip"
+        return read_source(source, Path(tempfile.mkdtemp(dir=tmp_path)), **options)
+
+    return intake

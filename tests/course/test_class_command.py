@@ -12,11 +12,12 @@ def test_a_canvas_zip_becomes_a_filled_gradebook(course):
     files = ("--gradebook", made.gradebook, "--rubric", made.rubric)
     said = course.command("class", made.download, "--out", course.out, "--jobs", 2, *files)
     assert synthetic_class.surprises(made, course.out) == []
-    assert "Gradebook rows with no submission: Synthetic, Student 11 (1011)" in said
+    assert "Gradebook rows with no submission: Синтетик, Student 11 (1011)" in said
+    assert "Found 10 students in a Canvas download." in said
     assert "10/10 done" in said and "Warning" not in said
 
     shared = [path for path in course.out.rglob("*.*") if "private" not in path.relative_to(course.out).parts]
-    assert len(shared) == 2 * 10 + 3
+    assert len(shared) == 2 * 10 + 4
     summary = (course.folder / "summary.md").read_text(encoding="utf-8")
     for text in (said, summary, *(path.read_text(encoding="utf-8") for path in shared)):
         assert str(synthetic_class.SEED) not in text

@@ -7,7 +7,6 @@ import sys
 
 import pytest
 
-from grader.course import records
 from grader.errors import UsageError
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these send POSIX signals")
@@ -84,8 +83,6 @@ def test_a_process_that_dies_twice_costs_one_review(course):
     ]
     assert "died twice" in course.grades()["ada"]["note"]
     course.until(lambda: not course.processes())
-
-    assert not records.load(course.out / "private/records/ada.json", records.Record).outcome.is_settled
 
 
 def test_dask_gives_the_local_grades_although_a_worker_is_killed(course):

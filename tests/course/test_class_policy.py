@@ -6,8 +6,10 @@ import json
 import pytest
 
 from grader.course.replay import replay
-from grader.course.task import perform
+from grader.course.task import failed, perform
 from grader.errors import UsageError
+from grader.job import libraries_of
+from tests.course.downloads import write, zipped
 
 OVERRIDES = "student,question,score,reason\n"
 NEEDS_A_PACKAGE = "\ndef cost(theta, X, y, lam):\n    import a_package_we_lack\n"
@@ -130,3 +132,80 @@ def test_the_last_grades_stay_until_a_result_changes(course):
         with pytest.raises(KeyboardInterrupt):
             course.grade_here(seed=1, executor=stopping_after(count))
         assert (course.out / "grades.csv").exists() == (count == 0)
+
+
+@pytest.mark.parametrize("text", ["cost = ", 'kost = "f"', "[cost]\nfunktion = 1", "#" * 2**20 + "\n"], ids=range(4))
+def test_a_malformed_mapping_costs_one_review_until_it_is_mended(course, text):
+    course.write({"work/ada.py": course.right, "work/bo.py": "", "maps/ada.toml": text})
+    said = course.grade_here(mappings="maps")
+    assert scores(course) == [("", "review"), ("0", "not gradable")]
+    for place in (said, course.grades()["ada"]["note"]):
+        assert "mapping file for ada" in place and "ada.toml" in place
+    (course.folder / "maps/ada.toml").unlink()
+    course.grade_here(mappings="maps")
+    assert scores(course)[0] == ("12", "graded")
+
+
+def test_a_review_for_a_missing_package_ends_when_it_is_there(course):
+    needy = course.right.replace("    m = len(y)", "    import a_package_we_lack\n    m = len(y)", 1)
+    course.write({"work/ada.py": needy, "work/bo.py": course.right, "site/other.py": ""})
+    course.environment["PYTHONPATH"] = str(course.folder / "site")
+    course.grade("--jobs", 1)
+    assert "a_package_we_lack" in course.grades()["ada"]["note"]
+    course.write({"site/a_package_we_lack.py": ""})
+    assert "Graded now: 1." in course.grade("--jobs", 1)
+    assert scores(course) == [("12", "graded")] * 2
+
+
+def test_any_new_package_changes_the_fingerprint(tmp_path, monkeypatch):
+    before = libraries_of.__wrapped__("")
+    (tmp_path / "seaborn-1.0.dist-info").mkdir()
+    monkeypatch.syspath_prepend(tmp_path)
+    assert libraries_of.__wrapped__("") != before
+
+
+def test_a_passing_fault_is_tried_again(course):
+    course.write({"work/ada.py": course.right})
+    course.grade_here(executor=lambda tasks: ((task, failed(task, "the disk was full")) for task in tasks))
+    assert "the disk was full" in course.grades()["ada"]["note"]
+    course.grade_here()
+    assert scores(course) == [("12", "graded")]
+
+
+def test_a_zero_needs_every_file_to_have_been_read(course):
+    helper, attempt = b"def poly_features(x, degree):\n    return x\n", "11-900 - Ada - Nov {}, 2026 915 AM/{}"
+    files = {
+        attempt.format(1, "ex5.py"): course.right.encode(),
+        attempt.format(2, "helpers.py"): helper,
+        "bo/helpers.py": helper,
+        "bo/work.zip": b"PK cut short",
+        "cy.zip": zipped({"helpers.py": helper, "../ex5.py": course.right}),
+        "di/helpers.py": helper,
+        "ed/ex5.py": course.right.encode(),
+        "ed/work.zip": b"PK cut short",
+    }
+    write(course.folder / "work", files)
+    course.grade_here()
+    assert scores(course) == [("", "review")] * 3 + [("0", "graded"), ("12", "graded")]
+    page = (course.out / "index.html").read_text(encoding="utf-8")
+    for student, name in {"ada_11": "ex5.py (of an earlier attempt)", "bo": "work.zip", "cy": "../ex5.py"}.items():
+        assert all(f"was not read: {name}" in text for text in (course.grades()[student]["note"], page))
+    assert not replay(course.out, "bo").differences
+
+
+def test_grades_csv_holds_no_control_character_and_has_a_copy_for_excel(course):
+    names = ["李 Zoë/a\x1b[2J\nb.pdf", "c\x07\x9b\u202ed.pdf"]
+    write(
+        course.folder / "work",
+        {
+            "class.zip": zipped(
+                {f"Zoë_{at}_assignsubmission_file/{name}": b"" for at, name in enumerate(names)}
+                | {"e\x1b\x85f.py": b""}
+            )
+        },
+    )
+    course.grade_here()
+    text = (course.out / "grades.csv").read_bytes().decode("utf-8")
+    assert text.startswith("student,") and "Zoë" in text
+    assert [line.isprintable() for line in text.split("\r\n")] == [True] * 5
+    assert (course.out / "grades-excel.csv").read_bytes() == text.encode("utf-8-sig")

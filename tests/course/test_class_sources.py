@@ -1,4 +1,3 @@
-import io
 import stat
 import struct
 import tracemalloc
@@ -7,18 +6,9 @@ import zipfile
 import pytest
 
 from grader.course import archives
-from grader.course.sources import find_entries
+from grader.course.sources import read_source
 from grader.errors import UsageError
-
-CODE = b"x = 1\n"
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", method) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
+from tests.course.downloads import CODE, contents, write, zipped
 
 
 def patched(data, offset, value):
@@ -27,127 +17,15 @@ def patched(data, offset, value):
     return data[:at] + value + data[at + len(value) :]
 
 
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        if name.endswith("/"):
-            (folder / name).mkdir()
-        else:
-            (folder / name).write_bytes(content)
-    return folder
-
-
-def contents(entry):
-    files = (path for path in entry.path.rglob("*") if path.is_file())
-    return {path.relative_to(entry.path).as_posix(): path.read_bytes() for path in files}
-
-
 @pytest.fixture
 def find(tmp_path):
     def find(source, **options):
         if isinstance(source, bytes):
             source = write(tmp_path, {"class.zip": source}) / "class.zip"
         (tmp_path / "staging").mkdir(exist_ok=True)
-        return {entry.student: entry for entry in find_entries(source, tmp_path / "staging", **options)}
+        return {entry.student: entry for entry in read_source(source, tmp_path / "staging", **options).entries}
 
     return find
-
-
-@pytest.fixture(params=["zip", "wrapped zip", "folder"])
-def download(request, tmp_path, find):
-    def download(files):
-        if request.param == "folder":
-            return find(write(tmp_path / "class", files))
-        wrapper = "export/" if request.param == "wrapped zip" else ""
-        return find(zipped({wrapper + name: content for name, content in files.items()}))
-
-    return download
-
-
-def test_plain_files_and_folders(download):
-    entries = download(
-        {
-            "ada.py": CODE,
-            "ada.ipynb": b"{}",
-            "Bo.PY": CODE,
-            "cy.pdf": b"%PDF",
-            "di/": b"",
-            "eve/src/ex5.py": CODE,
-            "学生甲.zip": zipped({"inner.ZIP": zipped({"ex5.py": CODE}), "__MACOSX/._inner.ZIP": b""}),
-            **dict.fromkeys(["__MACOSX/ada.py", "._ada.py", ".DS_Store", ".ipynb_checkpoints/a.py", "README.md"], b""),
-        }
-    )
-    assert list(entries) == ["Bo", "ada", "cy", "di", "eve", "学生甲"]
-    assert contents(entries["ada"]) == {"ada.py": CODE, "ada.ipynb": b"{}"}
-    assert contents(entries["eve"]) == {"src/ex5.py": CODE}
-    assert contents(entries["学生甲"]) == {"ex5.py": CODE}
-    assert (entries["cy"].path, entries["di"].path) == (None, None)
-    assert "cy.pdf" in entries["cy"].problem
-    assert "empty" in entries["di"].problem
-
-
-def test_canvas(download):
-    entries = download(
-        {
-            "testada_11_999_ex5.py": b"old",
-            "testada_LATE_11_1000_ex5-1.py": b"new",
-            "testada_11_998_helpers.py": CODE,
-            "testada_12_1001_ex5-0a1b2c3d-0000-4000-8000-0123456789ab.py": CODE,
-            "student_7_13_1002_ex5.py": CODE,
-            "学生乙_14_1003_20240131_ex5.py": CODE,
-            "testbo_15_link.html": b"",
-            "LATE_anon_aB3xZ_1004_ex5.py": CODE,
-            "index.html": b"",
-        }
-    )
-    assert list(entries) == ["anon_aB3xZ", "student_7_13", "testada_11", "testada_12", "testbo_15", "学生乙_14"]
-    ada = entries["testada_11"]
-    assert contents(ada) == {"ex5.py": b"new", "helpers.py": CODE}
-    assert (ada.lms_id, ada.late, ada.notes) == ("11", True, ("Resubmitted: ex5-1.py replaces ex5.py.",))
-    assert contents(entries["testada_12"]) == {"ex5.py": CODE}
-    assert contents(entries["学生乙_14"]) == {"20240131_ex5.py": CODE}
-    assert "link.html" in entries["testbo_15"].problem
-
-
-def test_moodle(download):
-    entries = download(
-        {
-            "Ada Test_7_assignsubmission_file/ex5.py": CODE,
-            "Ada Test_7_assignsubmission_onlinetext/onlinetext.html": b"",
-            "Ada Test_8_assignsubmission_file_/ex5.py": b"other",
-            "Bo Test_9_assignsubmission_file_my_ex5.py": CODE,
-        }
-    )
-    assert {key: (entry.name, entry.lms_id, contents(entry)) for key, entry in entries.items()} == {
-        "adatest_7": ("Ada Test", "7", {"ex5.py": CODE, "onlinetext.html": b""}),
-        "adatest_8": ("Ada Test", "8", {"ex5.py": b"other"}),
-        "botest_9": ("Bo Test", "9", {"my_ex5.py": CODE}),
-    }
-
-
-def test_gradescope(download):
-    def record(number, day, *people):
-        submitters = "".join(f"  - :name: {name}\n    :sid: {sid}\n    :email: {name}@x.test\n" for name, sid in people)
-        return f"submission_{number}:\n  :submitters:\n{submitters}  :created_at: 2025-01-0{day} 10:00:00 Z\n...\n"
-
-    metadata = record(1, 2, ("Ada", "007"), ("Bo", "")) + record(2, 1, ("Ada", "007")) + record(3, 1, ("Cy", "9"))
-    entries = download(
-        {"submission_metadata.yml": metadata.encode(), "submission_1/a.py": b"new", "submission_2/a.py": b"old"}
-    )
-    assert list(entries) == ["ada_007", "bo_Bo", "cy_9"]
-    assert contents(entries["ada_007"]) == contents(entries["bo_Bo"]) == {"a.py": b"new"}
-    assert "Resubmitted" in entries["ada_007"].notes[0]
-    assert "missing" in entries["cy_9"].problem
-
-
-@pytest.mark.parametrize("names", [["ex_5_1_ada", "ex_5_1_bo"], ["ada_2024_10_30", "bo_2024_10_31"]])
-def test_numbers_in_plain_names_are_not_canvas_ids(find, names):
-    assert list(find(zipped({f"{name}.py": CODE for name in names}))) == names
-
-
-def test_a_folder_that_holds_only_the_download(find, tmp_path):
-    source = write(tmp_path / "class", {"submissions.zip": zipped({"ada_1_2_ex5.py": CODE, "bo_3_4_ex5.py": CODE})})
-    assert list(find(source)) == ["ada_1", "bo_3"]
 
 
 def test_keys_are_safe_and_distinct_everywhere(find):
@@ -222,6 +100,13 @@ def test_code_is_graded_without_an_oversized_extra_or_an_environment(find, monke
     ada = find(zipped({"ada.zip": upload}))["ada"]
     assert contents(ada) == {"ex5.py": CODE}
     assert "a.mp4" in ada.notes[0]
+
+
+def test_work_saved_in_a_virtual_environment_is_kept(find, tmp_path):
+    source = write(
+        tmp_path / "class", {"ada/hw/pyvenv.cfg": b"", "ada/hw/ex5.py": CODE, "ada/a.py": CODE, "bo.py": b""}
+    )
+    assert contents(find(source)["ada"]) == {"a.py": CODE, "hw/ex5.py": CODE}
 
 
 def test_memory_does_not_grow_with_a_file(find):

@@ -1,13 +1,10 @@
-import csv
-import io
-
 import pytest
 
+from grader.course import roster as rosters
 from grader.course.entry import Entry
-from grader.course.gradebook import Gradebook, Unmatched
 from grader.course.grades import Grade, write_grades
 from grader.course.overrides import Override, apply, assign, read_overrides
-from grader.course.roster import with_roster
+from grader.course.people import Id
 from grader.errors import UsageError
 from grader.result import QuestionResult, Result, status_of
 
@@ -40,11 +37,15 @@ def result(cost, problem=""):
 
 
 def grade(student, cost, lms_id="", **fields):
-    return Grade.of(Entry(student, student, lms_id, **fields), result(cost))
+    return Grade.of(Entry(student, student, canvas(lms_id), **fields), result(cost))
 
 
-def rows(path, delimiter=","):
-    return list(csv.reader(io.StringIO(path.read_bytes().decode("utf-8-sig"), newline=""), delimiter=delimiter))
+def with_roster(entries, path):
+    return rosters.with_roster(entries, rosters.read_roster(path))
+
+
+def canvas(number):
+    return (Id("Canvas", number),)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -86,7 +87,11 @@ def test_bad_overrides_are_refused_by_line(saved, text, message):
 
 
 def test_overrides_find_their_student():
-    entries = [Entry("a_1", "Ada Test", "1", "ada@x.test"), Entry("a_2", "Ada Test", "2"), Entry("b_3", "testbo", "3")]
+    entries = [
+        Entry("a_1", "Ada Test", canvas("1"), "ada@x.test"),
+        Entry("a_2", "Ada Test", canvas("2")),
+        Entry("b_3", "testbo", canvas("3")),
+    ]
 
     def owners(*students):
         return list(assign([Override(student, "cost", 1, "Why") for student in students], entries))
@@ -107,7 +112,12 @@ def test_an_override_settles_a_review():
 
 def test_a_roster_names_students_and_adds_the_absent(saved):
     roster = saved("ID,Name,E-mail\n1.0,Ada Test,ada@x.test\n2,Bo Test,bo@x.test\n3,Cy Test,\n4,Cy Test,\n5,Dí Test,\n")
-    entries = [Entry("x_1", "x", "1"), Entry("bo", "bo"), Entry("cy_test", "cy_test"), Entry("testdi", "testdi")]
+    entries = [
+        Entry("x_1", "x", canvas("1")),
+        Entry("bo", "bo"),
+        Entry("cy_test", "cy_test"),
+        Entry("testdi", "testdi"),
+    ]
     assert [(each.student, each.name, each.handed_in, bool(each.notes)) for each in with_roster(entries, roster)] == [
         ("bo", "Bo Test", True, False),
         ("cy_test", "cy_test", True, True),
@@ -119,14 +129,14 @@ def test_a_roster_names_students_and_adds_the_absent(saved):
 
 
 def test_a_namesake_with_another_id_is_another_person(saved):
-    entries = [Entry("testada_1", "testada", "1"), Entry("testbo_9", "testbo", "9")]
+    entries = [Entry("testada_1", "testada", canvas("1")), Entry("testbo_9", "testbo", canvas("9"))]
     absent = [each.student for each in with_roster(entries, saved(CANVAS)) if not each.handed_in]
     assert absent == ["eve_5", "testbo_2", "testcy_3", "testdi_4"]
 
 
 def test_an_id_is_a_coincidence_when_name_and_email_both_differ(saved):
     roster = saved("id,name,email\n1,Bo Test,bo@x.test\n2,Ada Test,ada@x.test\n")
-    everyone = with_roster([Entry("ada_1", "Ada Test", "1", "ada@x.test")], roster)
+    everyone = with_roster([Entry("ada_1", "Ada Test", (Id("student number", "1"),), "ada@x.test")], roster)
     assert [(each.name, each.handed_in) for each in everyone] == [("Ada Test", True), ("Bo Test", False)]
 
 
@@ -142,56 +152,15 @@ def test_a_rounded_id_is_refused(saved):
 def test_grades_csv(tmp_path):
     absent = Grade.of(Entry("cy", "Cy", handed_in=False), Result(submission="", problem="Nothing."))
     broken = Grade.of(Entry("di", "Di"), Result(submission="", problem="A PDF."))
-    write_grades([broken, absent, grade("bo", None), grade("=1+1", 7.5, "1", late=True)], tmp_path / "grades.csv")
+    write_grades(
+        [broken, absent, grade("bo", None), grade("=1+1", 7.5, "1", late=True)],
+        tmp_path / "grades.csv",
+        tmp_path / "excel.csv",
+    )
     assert (tmp_path / "grades.csv").read_text().splitlines() == [
         "student,name,id,score,max_score,status,late,cost,train,mistakes,note",
         "'=1+1,'=1+1,1,15.5,20,graded,yes,7.5,8,no-half,",
-        "bo,bo,,,20,review,no,,8,no-half,",
+        "bo,bo,,,20,review,no,,8,no-half,cost: It could not be judged.",
         "cy,Cy,,0,0,not submitted,no,,,,Nothing.",
         "di,Di,,0,0,not gradable,no,,,,A PDF.",
     ]
-
-
-@pytest.mark.parametrize("assignment", ["ex 5", "77", "Ex 5 (77)"])
-def test_canvas_is_filled(saved, tmp_path, assignment):
-    grades = [grade("a", 7, "1", late=True), grade("b", 7, "2"), grade("cy", None), grade("zed", 1)]
-    grades.append(grade("d", 0, "4", handed_in=False))
-    unmatched = Gradebook.read(saved(CANVAS, "utf-16"), assignment).fill(grades, tmp_path / "out.csv")
-    expected = CANVAS.replace("1.0,ada,A,4.00,", "1,ada,A,4.00,7.5").replace(",9,", ",,").replace("=Eve", "'=Eve")
-    assert (tmp_path / "out.csv").read_text("utf-8-sig") == expected
-    assert unmatched == Unmatched(("zed",), ("Test, Di (4)", "=Eve (5)"))
-
-
-def test_points_possible_is_found_under_any_label(saved):
-    gradebook = Gradebook.read(saved(CANVAS.replace("Points Possible", "Puntos posibles")), "77")
-    assert (gradebook.maximum, len(gradebook.students)) == (10, 5)
-
-
-@pytest.mark.parametrize("assignment", [None, "Current Score"])
-def test_canvas_lists_the_assignments_to_choose_from(saved, assignment):
-    with pytest.raises(UsageError, match=r"these:\n  Quiz \(76\)\n  Ex 5 \(77\)$"):
-        Gradebook.read(saved(CANVAS), assignment)
-
-
-@pytest.mark.parametrize(
-    ("header", "word"),
-    [
-        ("Identifier;Full name;Grade;Maximum grade;Last modified (grade);Feedback comments", "Participant "),
-        ("ID;Vollständiger Name;Bewertung;Bestwertung;Zuletzt geändert (Bewertung);Feedback", "Teilnehmer/in"),
-    ],
-)
-def test_moodle_is_filled_in_any_language_and_again(saved, tmp_path, header, word):
-    path = saved(f"{header}\n{word}7;Ada Test;;50,00;-;+ Tidy.\n{word}8;Bo Test;;50,00;-;\n")
-    for cost in (1, 7):
-        unmatched = Gradebook.read(path, None).fill([grade("a", cost, "7"), grade("bo_test", 12)], path)
-    feedback = "'+ Tidy. Autograder: Score: 15 of 20. Short of full marks: cost 7 of 12."
-    assert rows(path, ";")[1:] == [
-        [f"{word}7", "Ada Test", "37,5", "50,00", "-", feedback],
-        [f"{word}8", "Bo Test", "50", "50,00", "-", "Autograder: Score: 20 of 20."],
-    ]
-    assert unmatched == Unmatched()
-
-
-def test_another_file_is_not_taken_for_a_gradebook(saved):
-    with pytest.raises(UsageError, match="Canvas gradebook"):
-        Gradebook.read(saved("student,name,score,max_score\nada_1,Ada,3,20\n"), None)

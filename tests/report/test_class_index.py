@@ -26,11 +26,16 @@ def test_the_index_leads_the_instructor_to_each_report(tmp_path, show):
     for student, code in work.items():
         (tmp_path / "work" / f"{student}.py").write_text(code, encoding="utf-8")
     (tmp_path / "roster.csv").write_text(f"student,name\ncy,{MARKUP}\n")
-    options = ["--out", "out", "--only", "cost", "--roster", "roster.csv", "--jobs", "1"]
+    (tmp_path / "work" / "gus.pdf").write_bytes(b"%PDF")
+    (tmp_path / "book.csv").write_text(f"Student,ID,Section,Ex 5 (77)\nada,1,A,3\ndi,2,A,9\n{MARKUP} 2,3,A,\n")
+    (tmp_path / "rubric.toml").write_text('questions = ["cost"]')
+    options = ["--out", "out", "--rubric", "rubric.toml", "--roster", "roster.csv", "--gradebook", "book.csv"]
     subprocess.run([sys.executable, "-m", "grader", "class", "work", *options], cwd=tmp_path, check=True)
 
     tab = show(tmp_path / "out" / "index.html")
-    assert tab.locator("#review a").all_inner_texts() == ["di"]
+    assert tab.locator("#review a").all_inner_texts() == ["di", "gus"]
+    assert "only gus.pdf" in tab.inner_text("#review") and "di (2), left at 9" in tab.inner_text("#gradebook")
+    assert "Found 8 students in a plain folder." in tab.inner_text("body")
     assert "a_package_we_lack" in tab.inner_text("#review")
     assert [item.strip() for item in tab.locator("#identical li").all_inner_texts()] == ["ada, bo"]
     assert "missing-half in cost 3 students" in tab.inner_text("#mistakes")

@@ -1,0 +1,91 @@
+"""Moodle's grading worksheet. Where the headings are translated, the columns are known by their fixed order."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.course import records
+from grader.course.classlist import is_qualified
+from grader.course.gradebooks.gradebook import Gradebook
+from grader.course.grades import Grade
+from grader.course.tables import Table, as_text, format_number, parse_number
+
+_NO = {"no", "nein", "non", "nee", "não", "nej", "nei", "ei", "nie", "ne", "nem", "hayır", "нет", "ні", "否", "いいえ"}
+_SHARE = r"\d+(?:\.\d+)? of \d+(?:\.\d+)?"
+# An editor may have changed the spaces.
+_OUR_COMMENT = re.compile(
+    rf"Autograder: Score: {_SHARE}\.(?: Short of full marks: \S+ {_SHARE}(?:, \S+ {_SHARE})*\.)?".replace(" ", r"\s+")
+)
+
+
+def read(table: Table, assignment: str | None) -> Gradebook:
+    """A worksheet is for one assignment, so there is none to choose."""
+    if table.column("scale") is not None:
+        raise table.error(table.header, "the assignment is graded on a scale. Set its grade type to points in Moodle.")
+    grade, limit, feedback = table.column("grade"), table.column("maximum grade"), table.column("feedback comments")
+    changeable = table.column("grade can be changed")
+    columns = [at for at, title in enumerate(table.titles) if title]
+    dates = [at for at in columns if is_qualified(table.titles[at])]
+    if grade is None:
+        limit = max((at for at in columns[2:] if _holds_one_number(table, at)), default=None)
+        if limit is None:
+            raise table.error(table.header, "no column holds the maximum grade. Download the worksheet again.")
+        grade = limit - 1
+        changeable = next((at - 1 for at in dates if at > limit), None)
+        feedback = columns[-1] if dates[-1:] == [columns[-2]] else None
+    return Gradebook(
+        "Moodle",
+        table,
+        grade,
+        None if limit is None else _maximum(table, limit),
+        range(len(table.titles)),
+        feedback_column=feedback,
+        modified_column=max(dates, default=None),
+        locked_lines=frozenset(row.line for row in table.rows if row.text(changeable).lower() in _NO),
+    )
+
+
+def _holds_one_number(table: Table, column: int) -> bool:
+    values = {parse_number(row.text(column)) for row in table.rows}
+    return len(values) == 1 and all(values)
+
+
+def _maximum(table: Table, column: int) -> float | None:
+    maximum = None
+    for row in table.rows:
+        if maximum not in (None, stated := table.number(row, column)):
+            raise table.error(row, f"the maximum grade is {stated:g} here, but {maximum:g} above.")
+        maximum = stated
+    return maximum
+
+
+def with_comment(cell: str, grade: Grade) -> str:
+    """Ours from an earlier run is replaced where it stands. All that the instructor wrote stays."""
+    short = ", ".join(f"{question} {_share(*points)}" for question, points in grade.shortfalls.items())
+    ours = f"Autograder: Score: {_share(grade.score, grade.max_score)}."
+    ours += f" Short of full marks: {short}." if short else ""
+    comment, replaced = _OUR_COMMENT.subn(lambda _: ours, cell)
+    return as_text(comment if replaced else f"{cell} {ours}".strip())
+
+
+def _share(score: float | None, out_of: float) -> str:
+    return f"{format_number(score)} of {format_number(out_of)}"
+
+
+class _Filled(records.Stored, frozen=True):
+    marks: dict[str, list[str]]
+
+
+def filled_otherwise(store: Path, marks: Mapping[str, str]) -> set[str]:
+    """The rows that an earlier run gave another mark. A row's key is its id and its time of last change.
+
+    Once that mark is uploaded the row is out of date, and Moodle skips it without a word.
+    """
+    try:
+        stored = records.load(store, _Filled)
+    except records.Damaged:
+        stored = None
+    history = stored.marks if stored else {}
+    history |= {row: sorted({*history.get(row, []), mark}) for row, mark in marks.items()}
+    records.save(store, _Filled(records.FORMAT, history))
+    return {row for row in marks if len(history[row]) > 1}
