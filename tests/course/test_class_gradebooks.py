@@ -57,7 +57,7 @@ def test_canvas_gets_one_column_and_the_decided_rows(course, fill, assignment, l
     said = fill(work, gradebook, "utf-16", assignment=assignment)
     assert course.upload() == [CANVAS_HEAD[0], f"    {label},,,,,24.00", ADA + "14", BO + "0"]
     assert "no row in the gradebook: zed_9" in said and "no submission: Test, Cy (3)" in said
-    assert "replaces: Test, Ada (1), 3 by 14" in said and "Warning" not in said
+    assert "replaces: Test, Ada (1), from 3 to 14" in said and "Warning" not in said
 
 
 @pytest.mark.parametrize(

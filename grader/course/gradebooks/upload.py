@@ -93,7 +93,7 @@ def write_upload(gradebook: Gradebook, grades: Iterable[Grade], out: Path, histo
             upload.remarks[obstacle].append(_label(listed.person) + bool(before) * f", left at {before}")
             continue
         if parse_number(before) not in (None, parse_number(mark)):
-            upload.remarks[REPLACED].append(f"{_label(listed.person)}, {before} by {mark}")
+            upload.remarks[REPLACED].append(f"{_label(listed.person)}, from {before} to {mark}")
         decided.append((listed, grade, mark))
     upload.marks = len(decided)
     write_output(out, _csv(gradebook, decided))
