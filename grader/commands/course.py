@@ -61,7 +61,8 @@ def grade_class(
         raise UsageError("--jobs is for this machine. With --scheduler, the cluster's workers set the pace.")
     job = job_from(rubric, seed, only, python, require_confinement)
 
-    from grader.course import cluster, pool, progress, run, summaries
+    from grader.course import pipeline
+    from grader.course.running import cluster, pool, progress, summaries
 
     display = progress.Display()
     if scheduler:
@@ -69,11 +70,11 @@ def grade_class(
         executor = partial(cluster.run, address=scheduler, say=display.say)
     else:
         executor = partial(pool.run, jobs=jobs or pool.usable_cores())
-    inputs = run.Inputs(source, roster, gradebook, assignment, overrides, mappings, subfolder)
+    inputs = pipeline.Inputs(source, roster, gradebook, assignment, overrides, mappings, subfolder)
     # A cancelled CI job ends as tidily as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        overview = run.grade_class(inputs, out, job, executor, display)
+        overview = pipeline.grade_class(inputs, out, job, executor, display)
     except KeyboardInterrupt:
         display.say("Stopped. The finished results are kept: run the same command to resume.")
         raise typer.Exit(INTERRUPTED) from None
@@ -93,7 +94,7 @@ def replay(
     python: PythonOption = "",
 ) -> None:
     """Grade a student's stored work again as the class run did, and compare. The official result is not changed."""
-    from grader.course.replay import replay
+    from grader.course.running.replay import replay
     from grader.report import page
 
     replayed = replay(out, student, job_from(None, None, python=python).python)

@@ -11,10 +11,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from grader.course import run, summaries
-from grader.course.progress import Display
-from grader.course.sources import read_source
-from grader.course.task import perform
+from grader.course import pipeline
+from grader.course.intake.sources import read_source
+from grader.course.running import summaries
+from grader.course.running.progress import Display
+from grader.course.running.task import perform
 from grader.job import Job
 from grader.rubric import read_rubric
 from tests.course.downloads import write
@@ -78,9 +79,9 @@ class Course:
 
     def grade_here(self, out="out", seed=SEED, executor=in_turn, assignment=None, subfolder=None, **files):
         paths = {option: self.folder / name for option, name in files.items()}
-        inputs = run.Inputs(self.folder / "work", assignment=assignment, subfolder=subfolder, **paths)
+        inputs = pipeline.Inputs(self.folder / "work", assignment=assignment, subfolder=subfolder, **paths)
         job = Job(read_rubric(seed=int(seed)), only=("cost",))
-        return summaries.as_text(run.grade_class(inputs, self.folder / out, job, executor, Display()))
+        return summaries.as_text(pipeline.grade_class(inputs, self.folder / out, job, executor, Display()))
 
     def command(self, *arguments, status=0):
         return self.finish(self.spawn("grader", *arguments), status)
@@ -134,3 +135,12 @@ def intake(tmp_path):
         return read_source(source, Path(tempfile.mkdtemp(dir=tmp_path)), **options)
 
     return intake
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def saved(text, encoding="utf-8"):
+        (tmp_path / "in.csv").write_bytes(text.encode(encoding))
+        return tmp_path / "in.csv"
+
+    return saved

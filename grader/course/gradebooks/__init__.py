@@ -1,0 +1,1 @@
+"""The marks, in the file that each platform takes."""

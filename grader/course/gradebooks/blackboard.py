@@ -2,9 +2,9 @@
 
 import re
 
-from grader.course.classlist import BLACKBOARD_COLUMN, id_columns, name_columns
 from grader.course.gradebooks.gradebook import Gradebook, choose_column
-from grader.course.tables import Table, parse_number
+from grader.course.intake.classlist import BLACKBOARD_COLUMN, id_columns, name_columns
+from grader.course.intake.csvfile import Table, parse_number
 
 _UNMARKED = r"(needs (grading|marking)|in progress)\b.*"
 

@@ -3,7 +3,7 @@
 import re
 
 from grader.course.gradebooks.gradebook import Gradebook, choose_column
-from grader.course.tables import Table, parse_number
+from grader.course.intake.csvfile import Table, parse_number
 
 _ITEM = re.compile(r"(.*?)\s*Points Grade\s*(?:<.*?MaxPoints:\s*([\d.,]+).*>|<.*>)?", re.IGNORECASE | re.DOTALL)
 

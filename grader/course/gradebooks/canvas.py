@@ -1,8 +1,8 @@
 """Canvas's gradebook. Every cell in an upload replaces what is there, and a blank one erases it."""
 
-from grader.course.classlist import CANVAS_COLUMN, points_row
 from grader.course.gradebooks.gradebook import Gradebook, choose_column
-from grader.course.tables import Table, parse_number
+from grader.course.intake.classlist import CANVAS_COLUMN, points_row
+from grader.course.intake.csvfile import Table, parse_number
 
 # Canvas refuses a file that does not begin with those of these that it exported.
 _STUDENT_COLUMNS = (

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from grader.course.classlist import Platform
-from grader.course.tables import Row, Table
+from grader.course.intake.classlist import Platform
+from grader.course.intake.csvfile import Row, Table
 from grader.errors import UsageError
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from grader.course import records
-from grader.course.classlist import is_qualified
 from grader.course.gradebooks.gradebook import Gradebook
-from grader.course.grades import Grade
-from grader.course.tables import Table, as_text, format_number, parse_number
+from grader.course.intake.classlist import is_qualified
+from grader.course.intake.csvfile import Table, as_text, format_number, parse_number
+from grader.course.marks import stored
+from grader.course.marks.grades import Grade
 
 _NO = {"no", "nein", "non", "nee", "não", "nej", "nei", "ei", "nie", "ne", "nem", "hayır", "нет", "ні", "否", "いいえ"}
 _SHARE = r"\d+(?:\.\d+)? of \d+(?:\.\d+)?"
@@ -72,7 +72,7 @@ def _share(score: float | None, out_of: float) -> str:
     return f"{format_number(score)} of {format_number(out_of)}"
 
 
-class _Filled(records.Stored, frozen=True):
+class _Filled(stored.Stored, frozen=True):
     marks: dict[str, list[str]]
 
 
@@ -82,10 +82,10 @@ def filled_otherwise(store: Path, marks: Mapping[str, str]) -> set[str]:
     Once that mark is uploaded the row is out of date, and Moodle skips it without a word.
     """
     try:
-        stored = records.load(store, _Filled)
-    except records.Damaged:
-        stored = None
-    history = stored.marks if stored else {}
+        kept = stored.load(store, _Filled)
+    except stored.Damaged:
+        kept = None
+    history = kept.marks if kept else {}
     history |= {row: sorted({*history.get(row, []), mark}) for row, mark in marks.items()}
-    records.save(store, _Filled(records.FORMAT, history))
+    stored.save(store, _Filled(stored.FORMAT, history))
     return {row for row in marks if len(history[row]) > 1}

@@ -6,12 +6,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.course.classlist import Listed, header_likeness, id_columns, name_columns, people_in, platform_of
 from grader.course.gradebooks import blackboard, brightspace, canvas, moodle
 from grader.course.gradebooks.gradebook import Gradebook
-from grader.course.grades import Grade
-from grader.course.people import Directory, Person, bears_name
-from grader.course.tables import Row, as_text, format_number, heading, parse_number, plain_id, read_table, to_csv
+from grader.course.intake.classlist import Listed, header_likeness, id_columns, name_columns, people_in, platform_of
+from grader.course.intake.csvfile import (
+    Row,
+    as_text,
+    format_number,
+    heading,
+    parse_number,
+    plain_id,
+    read_table,
+    to_csv,
+)
+from grader.course.intake.people import Directory, Person, bears_name
+from grader.course.marks.grades import Grade
 from grader.errors import UsageError
 from grader.files import write_output
 

@@ -1,0 +1,49 @@
+"""What every layout is read into."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+from grader.course.intake.member import Entry
+from grader.course.intake.tree import Node
+from grader.errors import UsageError
+
+
+@dataclass
+class Handin:
+    entry: Entry
+    """Its `student` is not yet unique or safe, and it has no path."""
+    folder: Node
+
+
+@dataclass
+class Layout:
+    name: str
+    """To follow "Found 30 students in"."""
+    handins: list[Handin]
+    warnings: list[str] = field(default_factory=list)
+    subfolder: str = ""
+    """The one that was taken from each student's folder."""
+
+
+def together(name: str, nodes: list[Node]) -> Node:
+    if len(nodes) == 1 and nodes[0].is_folder:
+        return nodes[0]
+    return Node(name, children=[child for node in nodes for child in (node.children if node.is_folder else [node])])
+
+
+def latest_attempt(entry: Entry, oldest_first: list[Node]) -> Handin:
+    """Each attempt is a folder, named after its time."""
+    *earlier, latest = oldest_first
+    if not earlier:
+        return Handin(entry, latest)
+    # Some students add a forgotten file as an attempt of its own.
+    names = {file.name.casefold() for file in latest.files()}
+    others = {file.name for attempt in earlier for file in attempt.files() if file.is_code or file.is_zip}
+    unread = tuple(f"{name} (of an earlier attempt)" for name in sorted(others) if name.casefold() not in names)
+    note = f"Resubmitted: the latest of {len(oldest_first)} attempts, of {latest.name}, is graded."
+    return Handin(replace(entry, notes=(note,), unread=unread), latest)
+
+
+def refuse_several(assignments: Collection[str]) -> None:
+    if len(assignments) > 1:
+        raise UsageError(f"The download mixes assignments ({', '.join(sorted(assignments))}). Give one at a time.")

@@ -1,0 +1,97 @@
+"""A folder or an LMS download becomes one entry for each student."""
+
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.course.intake import archives
+from grader.course.intake.archives import MB, Refused, Unpacker, open_zip
+from grader.course.intake.layouts import plain
+from grader.course.intake.layouts.handin import Handin, Layout
+from grader.course.intake.layouts.recognise import download, recognise
+from grader.course.intake.member import Entry
+from grader.course.intake.names import claim, first_few, safe_name
+from grader.course.intake.tree import Node, scan
+from grader.course.intake.unread import may_hold_work
+from grader.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Intake:
+    entries: list[Entry]
+    layout: str
+    warnings: list[str]
+    subfolder: str
+
+    @property
+    def headline(self) -> str:
+        count = sum(entry.handed_in for entry in self.entries)
+        return f"Found {count} student{'s' * (count != 1)} in {self.layout}."
+
+
+def read_source(source: Path, staging: Path, ignore: Collection[Path] = (), subfolder: str | None = None) -> Intake:
+    """`staging` is an empty folder that must outlive the entries. `ignore` holds paths that are not submissions."""
+    if not source.exists():
+        raise UsageError(f"{source} does not exist.")
+    with ExitStack() as open_files:
+        if source.is_dir():
+            ignored = {path.resolve() for path in (*ignore, staging)} - {source.resolve()}
+            layout = _in_folder(scan(source.resolve(), ignored) or Node(source.name), open_files, subfolder)
+        else:
+            try:
+                root = open_files.enter_context(open_zip(source, str(source), archives.MAX_CLASS_MEMBERS))
+            except (Refused, OSError) as error:
+                raise UsageError(f"{error} Give a folder of submissions, or the zip as it was downloaded.") from None
+            root.name = source.stem
+            layout = recognise(root, subfolder) or plain.read((root.only_folder() or root).children)
+        if not layout.handins:
+            raise UsageError(f"{source} holds no submissions.")
+        entries = sorted(_staged(layout.handins, staging), key=lambda entry: entry.student)
+    return Intake(entries, layout.name, layout.warnings, layout.subfolder)
+
+
+def _in_folder(root: Node, open_files: ExitStack, subfolder: str | None) -> Layout:
+    """A lone folder or zip is one student's work, unless there is a platform's layout inside it."""
+    if root.refusal:
+        raise UsageError(f"{root.name} {root.refusal}.")
+    if len(root.children) == 1 and (only := root.children[0]).is_zip and only.path and not download([only]):
+        with suppress(Refused, OSError):
+            inside = open_files.enter_context(open_zip(only.path, only.name, archives.MAX_CLASS_MEMBERS))
+            if layout := recognise(inside, subfolder):
+                return layout
+    return recognise(root, subfolder) or plain.read(root.children)
+
+
+def _staged(handins: list[Handin], staging: Path) -> Iterator[Entry]:
+    taken: set[str] = set()
+    written = 0
+    for handin in sorted(handins, key=lambda handin: (handin.entry.student, handin.entry.email, handin.folder.name)):
+        entry = replace(handin.entry, student=claim(safe_name(handin.entry.student), taken))
+        if not entry.handed_in:
+            yield entry
+            continue
+        files = list(handin.folder.files())
+        if handin.folder.path and any(file.is_code for file in files) and not any(file.is_zip for file in files):
+            yield replace(entry, path=handin.folder.path)
+            continue
+        unpacker = Unpacker(staging)
+        yield _unpacked(entry, handin.folder, unpacker, staging / entry.student)
+        written += unpacker.written
+        if written > archives.MAX_CLASS_MB * MB:
+            raise UsageError(f"The class unpacks to more than {archives.MAX_CLASS_MB:,} MB. Grade it in parts.")
+
+
+def _unpacked(entry: Entry, folder: Node, unpacker: Unpacker, target: Path) -> Entry:
+    try:
+        unpacker.unpack(folder, target)
+    except Refused as refusal:
+        return replace(entry, problem=str(refusal))
+    left_out = first_few([reason for _, reason in unpacker.left_out], " ")
+    if unpacker.code:
+        notes = entry.notes + ((f"Left out: {left_out}",) if left_out else ())
+        unread = entry.unread + tuple(name for name, _ in unpacker.left_out if may_hold_work(name))
+        return replace(entry, path=target, notes=notes, unread=unread)
+    if unpacker.others and not left_out:
+        return replace(entry, problem=f"There is no .py or .ipynb file, only {first_few(unpacker.others)}.")
+    return replace(entry, problem=left_out or "The submission is empty: it holds no files.")

@@ -1,0 +1,1 @@
+"""Each student's mark, the overrides, and the folder that keeps them."""

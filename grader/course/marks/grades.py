@@ -1,0 +1,111 @@
+"""What is kept in memory of each student's result, and grades.csv."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grader.course.intake.csvfile import as_text, format_number, to_csv
+from grader.course.intake.member import Entry
+from grader.files import write_output
+from grader.report.text import inert
+from grader.report.wording import findings
+from grader.result import QuestionResult, Result, Status
+
+_DOUBT_CHARACTERS = 300
+
+
+@dataclass(frozen=True)
+class Grade:
+    entry: Entry
+    score: float | None
+    """None while any question is in review."""
+    max_score: float
+    questions: Mapping[str, tuple[Status, float | None]]
+    mistakes: Mapping[str, tuple[str, ...]]
+    """Only for the questions that have any."""
+    overridden: bool = False
+    shortfalls: Mapping[str, tuple[float | None, float]] = field(default_factory=dict)
+    """The score and the points of each question that did not pass."""
+    problem: str = ""
+    doubts: Mapping[str, str] = field(default_factory=dict)
+    """Why each question in review is there."""
+    code_digest: str = ""
+
+    @staticmethod
+    def of(entry: Entry, result: Result, overridden: bool = False, code_digest: str = "") -> "Grade":
+        return Grade(
+            entry,
+            None if result.provisional else result.score,
+            result.max_score,
+            {question.id: (question.status, question.score) for question in result.questions},
+            {question.id: tuple(question.mistakes) for question in result.questions if question.mistakes},
+            overridden,
+            {each.id: (each.score, each.max_score) for each in result.questions if each.status != "passed"},
+            result.problem or entry.problem,
+            {question.id: _doubt(question, result) for question in result.questions if question.status == "review"},
+            code_digest,
+        )
+
+    @property
+    def status(self) -> str:
+        if self.score is None:
+            return "review"
+        if self.overridden:
+            return "graded"
+        if not self.entry.handed_in:
+            return "not submitted"
+        return "not gradable" if self.problem else "graded"
+
+    @property
+    def reasons(self) -> list[tuple[list[str], str]]:
+        """Each reason for a review once, with its questions. None is listed where it holds for them all."""
+        questions: dict[str, list[str]] = {}
+        for question, reason in self.doubts.items():
+            questions.setdefault(reason, []).append(question)
+        return [([] if len(ids) == len(self.questions) > 1 else ids, reason) for reason, ids in questions.items()]
+
+    @property
+    def note(self) -> str:
+        reasons = [f"{', '.join(ids)}: {reason}" if ids else reason for ids, reason in self.reasons]
+        problem = "" if self.problem in self.doubts.values() else self.problem
+        overridden = "Overridden by the instructor." if self.overridden else ""
+        return " ".join(filter(None, [problem, *reasons, *self.entry.notes, overridden]))
+
+
+def _doubt(question: QuestionResult, result: Result) -> str:
+    messages = [finding.message for finding in findings(question) if finding.status == "review"]
+    reason = next(
+        filter(None, [*messages, " ".join(question.notes), " ".join(result.notes)]), "It could not be judged."
+    )
+    return result.problem or (reason if len(reason) <= _DOUBT_CHARACTERS else reason[:_DOUBT_CHARACTERS] + "…")
+
+
+def write_grades(grades: Iterable[Grade], path: Path, excel_path: Path) -> None:
+    ordered = sorted(grades, key=lambda grade: grade.entry.student)
+    questions = list(dict.fromkeys(question for grade in ordered for question in grade.questions))
+    header = ["student", "name", "id", "score", "max_score", "status", "late", *questions, "mistakes", "note"]
+    rows = [[_cell(text) for text in row] for row in [header, *(_row(grade, questions) for grade in ordered)]]
+    write_output(path, to_csv(rows))
+    # Excel takes a file for UTF-8 only after a byte-order mark, which other programs take for part of the header.
+    write_output(excel_path, to_csv(rows, bom=True))
+
+
+def _cell(text: str) -> str:
+    return as_text(re.sub(r"[\n\t\u2028\u2029]+", " ", inert(text)))
+
+
+def _row(grade: Grade, questions: list[str]) -> list[str]:
+    entry = grade.entry
+    return [
+        entry.student,
+        entry.name,
+        entry.lms_id,
+        format_number(grade.score),
+        format_number(grade.max_score),
+        grade.status,
+        "yes" if entry.late else "no",
+        *(format_number(grade.questions[each][1]) if each in grade.questions else "" for each in questions),
+        " ".join(dict.fromkeys(mistake for mistakes in grade.mistakes.values() for mistake in mistakes)),
+        grade.note,
+    ]

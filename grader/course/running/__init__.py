@@ -1,0 +1,1 @@
+"""Grading the work that is due, and reporting on the run."""

@@ -1,0 +1,32 @@
+"""The folder of mapping files, one for each free-form submission that needs one."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader import tomlfile
+from grader.course.intake.member import Entry, by_key
+from grader.course.intake.names import safe_name
+from grader.errors import UsageError
+from grader.job import job_from
+
+
+def read_mappings(folder: Path, entries: Sequence[Entry]) -> tuple[dict[str, str], dict[str, str]]:
+    """By student: the text of each sound mapping, and what is wrong with each of the others."""
+    if not folder.is_dir():
+        raise UsageError(f"--mappings: {folder} is not a folder. It should hold a <student>.toml for each mapping.")
+    keys = by_key(entries)
+    files: dict[str, Path] = {}
+    paths = (path for path in folder.iterdir() if path.suffix.lower() == ".toml" and not path.name.startswith("."))
+    # A member's own file comes after the group's, and replaces it.
+    for path in sorted(paths, key=lambda path: (-len(keys.get(safe_name(path.stem), [])), path)):
+        if (key := safe_name(path.stem)) not in keys:
+            advice = tomlfile.suggestion(key, keys) or " Use the student column of grades.csv."
+            raise UsageError(f"{path}: `{key}` is nobody in this class.{advice}")
+        files |= dict.fromkeys(keys[key], path)
+    texts, faults = {}, {}
+    for student, path in files.items():
+        try:
+            texts[student] = job_from(None, None, mapping=path).mapping
+        except UsageError as error:
+            faults[student] = f"The mapping file for {student} can't be used. {error}"
+    return texts, faults

@@ -1,0 +1,109 @@
+"""Running tasks on this machine's cores."""
+
+import contextlib
+import multiprocessing
+import os
+import shutil
+import signal
+import tempfile
+import threading
+from collections.abc import Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from multiprocessing.connection import Connection
+
+import psutil
+
+from grader.course.running.task import Outcome, Task, failed, perform
+
+ATTEMPTS = 2
+_THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run(tasks: Iterator[Task], jobs: int) -> Generator[tuple[Task, Outcome], None, None]:
+    """In order of finishing. A task is drawn only when a process is free for it."""
+    lanes = [_Lane() for _ in range(jobs)]
+    running: dict[Future[Outcome], tuple[_Lane, Task, int]] = {}
+
+    def start(lane: _Lane, task: Task | None, attempt: int = 1) -> None:
+        if task:
+            running[lane.submit(task)] = lane, task, attempt
+
+    try:
+        for lane in lanes:
+            start(lane, next(tasks, None))
+        while running:
+            # On Windows, Ctrl-C can't break into a wait that has no timeout.
+            for future in wait(running, timeout=0.5, return_when=FIRST_COMPLETED).done:
+                lane, task, attempt = running.pop(future)
+                try:
+                    outcome = future.result()
+                except BrokenExecutor:
+                    lane.stop()
+                    if attempt < ATTEMPTS:
+                        start(lane, task, attempt + 1)
+                        continue
+                    outcome = failed(task, "its process died twice")
+                yield task, outcome
+                start(lane, next(tasks, None))
+    finally:
+        for lane in lanes:
+            lane.stop()
+
+
+class _Lane:
+    """A pool of one process. In a shared pool, one death fails every task and names no culprit."""
+
+    def __init__(self) -> None:
+        self._executor: ProcessPoolExecutor | None = None
+        self._resources = contextlib.ExitStack()
+
+    def submit(self, task: Task) -> Future[Outcome]:
+        if self._executor:
+            with contextlib.suppress(BrokenExecutor):  # it died while idle, which is not this task's doing
+                return self._executor.submit(perform, task)
+            self.stop()
+        executor = self._start()
+        # The new process inherits this, so that a Ctrl-C while it starts up prints no traceback.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            return executor.submit(perform, task)
+        finally:
+            signal.signal(signal.SIGINT, handler)
+
+    def stop(self) -> None:
+        self._executor = None
+        self._resources.close()
+
+    def _start(self) -> ProcessPoolExecutor:
+        context, keep = multiprocessing.get_context("spawn"), self._resources.enter_context
+        folder = keep(tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True))
+        lifeline, our_end = context.Pipe(duplex=False)
+        keep(lifeline)
+        self._executor = keep(ProcessPoolExecutor(1, context, _prepare, (lifeline, folder)))
+        keep(our_end)  # closed first, so that stopping doesn't wait for the task
+        return self._executor
+
+
+def _prepare(lifeline: Connection, folder: str) -> None:
+    # Ctrl-C is the parent's to handle. Unlike SIG_IGN, a handler is not inherited by students' code.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"))
+    tempfile.tempdir = folder
+    threading.Thread(target=_end_with, args=(lifeline, folder), daemon=True).start()
+
+
+def _end_with(lifeline: Connection, folder: str) -> None:
+    """The lifeline closes when the parent stops this lane, or dies."""
+    try:
+        with contextlib.suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        for descendant in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                descendant.kill()
+        shutil.rmtree(folder, ignore_errors=True)
+    finally:
+        os._exit(0)
