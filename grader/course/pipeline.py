@@ -54,22 +54,22 @@ def grade_class(inputs: Inputs, out: Path, job: Job, executor: Executor, display
             option = "--subfolder" if inputs.subfolder else "--assignment needs --gradebook, or else it"
             raise UsageError(f"{option} chooses among nbgrader's folders, but the source is {intake.layout}.")
         display.say(intake.headline)
-        entries = intake.entries
+        members = intake.members
         for class_list in filter(None, [gradebook.table if gradebook else None, roster]):
-            entries = with_teams(entries, class_list)
-        entries = with_roster(entries, roster) if roster else entries
-        mappings, faults = read_mappings(inputs.mappings, entries) if inputs.mappings else ({}, {})
-        entries = [replace(entry, doubt=faults.get(entry.student, entry.doubt)) for entry in entries]
+            members = with_teams(members, class_list)
+        members = with_roster(members, roster) if roster else members
+        mappings, faults = read_mappings(inputs.mappings, members) if inputs.mappings else ({}, {})
+        members = [replace(member, doubt=faults.get(member.student, member.doubt)) for member in members]
         if given is not None:
-            overrides, warnings = remembered.replace_all(folder.overrides, given, entries)
+            overrides, warnings = remembered.replace_all(folder.overrides, given, members)
         else:
-            overrides, warnings = remembered.still_valid(folder.overrides, entries, job.rubric.points)
+            overrides, warnings = remembered.still_valid(folder.overrides, members, job.rubric.points)
             if overrides:
                 display.say(f"Overrides kept from an earlier run: {sum(map(len, overrides.values()))}.")
         if weakness := _seed_warning(job.rubric.seed):
             display.say(f"Warning: {weakness}")
         batch = Batch(job, folder, mappings, overrides, display)
-        batch.run(entries, executor)
+        batch.run(members, executor)
         folder.withdraw_summaries()
         write_grades(batch.grades, folder.grades, folder.grades_for_excel)
         upload = write_upload(gradebook, batch.grades, folder.gradebook, folder.filled) if gradebook else None

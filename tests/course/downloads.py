@@ -24,6 +24,6 @@ def write(folder, files):
     return folder
 
 
-def contents(entry):
-    files = (path for path in entry.path.rglob("*") if path.is_file())
-    return {path.relative_to(entry.path).as_posix(): path.read_bytes() for path in files}
+def contents(member):
+    files = (path for path in member.path.rglob("*") if path.is_file())
+    return {path.relative_to(member.path).as_posix(): path.read_bytes() for path in files}

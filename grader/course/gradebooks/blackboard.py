@@ -4,12 +4,12 @@ import re
 
 from grader.course.gradebooks.gradebook import Gradebook, choose_column
 from grader.course.intake.classlist import BLACKBOARD_COLUMN, id_columns, name_columns
-from grader.course.intake.csvfile import Table, parse_number
+from grader.course.intake.csvfile import CsvFile, parse_number
 
 _UNMARKED = r"(needs (grading|marking)|in progress)\b.*"
 
 
-def read(table: Table, assignment: str | None) -> Gradebook:
+def read(table: CsvFile, assignment: str | None) -> Gradebook:
     ids = id_columns(table)
     if "login" not in ids.values():
         raise table.error(table.header, "there is no Username column, and Blackboard needs it. Download it again.")

@@ -3,12 +3,12 @@
 import re
 
 from grader.course.gradebooks.gradebook import Gradebook, choose_column
-from grader.course.intake.csvfile import Table, parse_number
+from grader.course.intake.csvfile import CsvFile, parse_number
 
 _ITEM = re.compile(r"(.*?)\s*Points Grade\s*(?:<.*?MaxPoints:\s*([\d.,]+).*>|<.*>)?", re.IGNORECASE | re.DOTALL)
 
 
-def read(table: Table, assignment: str | None) -> Gradebook:
+def read(table: CsvFile, assignment: str | None) -> Gradebook:
     keys = [at for at in map(table.column, ("org defined id", "username")) if at is not None]
     end = table.column("end-of-line indicator")
     if not keys or end is None:

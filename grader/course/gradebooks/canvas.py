@@ -2,7 +2,7 @@
 
 from grader.course.gradebooks.gradebook import Gradebook, choose_column
 from grader.course.intake.classlist import CANVAS_COLUMN, points_row
-from grader.course.intake.csvfile import Table, parse_number
+from grader.course.intake.csvfile import CsvFile, parse_number
 
 # Canvas refuses a file that does not begin with those of these that it exported.
 _STUDENT_COLUMNS = (
@@ -11,7 +11,7 @@ _STUDENT_COLUMNS = (
 )
 
 
-def read(table: Table, assignment: str | None) -> Gradebook:
+def read(table: CsvFile, assignment: str | None) -> Gradebook:
     points = points_row(table)
     names = {}
     for at, title in enumerate(table.titles):

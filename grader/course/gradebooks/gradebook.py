@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.course.intake.classlist import Platform
-from grader.course.intake.csvfile import Row, Table
+from grader.course.intake.csvfile import CsvFile, Row
 from grader.errors import UsageError
 
 
 @dataclass(frozen=True)
 class Gradebook:
     platform: Platform
-    table: Table
+    table: CsvFile
     grade_column: int
     maximum: float | None
     uploaded_columns: Sequence[int]
@@ -25,7 +25,7 @@ class Gradebook:
     locked_lines: frozenset[int] = frozenset()
 
 
-def choose_column(table: Table, names: Mapping[int, Sequence[str | None]], wanted: str | None) -> int:
+def choose_column(table: CsvFile, names: Mapping[int, Sequence[str | None]], wanted: str | None) -> int:
     """`names` holds the columns that can take a mark, each with what it may be called beside its whole heading."""
     if not names:
         raise table.error(table.header, "no column is an assignment. Create it, and export the gradebook again.")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.course.gradebooks.gradebook import Gradebook
 from grader.course.intake.classlist import is_qualified
-from grader.course.intake.csvfile import Table, as_text, format_number, parse_number
+from grader.course.intake.csvfile import CsvFile, as_text, format_number, parse_number
 from grader.course.marks import stored
 from grader.course.marks.grades import Grade
 
@@ -18,7 +18,7 @@ _OUR_COMMENT = re.compile(
 )
 
 
-def read(table: Table, assignment: str | None) -> Gradebook:
+def read(table: CsvFile, assignment: str | None) -> Gradebook:
     """A worksheet is for one assignment, so there is none to choose."""
     if table.column("scale") is not None:
         raise table.error(table.header, "the assignment is graded on a scale. Set its grade type to points in Moodle.")
@@ -45,12 +45,12 @@ def read(table: Table, assignment: str | None) -> Gradebook:
     )
 
 
-def _holds_one_number(table: Table, column: int) -> bool:
+def _holds_one_number(table: CsvFile, column: int) -> bool:
     values = {parse_number(row.text(column)) for row in table.rows}
     return len(values) == 1 and all(values)
 
 
-def _maximum(table: Table, column: int) -> float | None:
+def _maximum(table: CsvFile, column: int) -> float | None:
     maximum = None
     for row in table.rows:
         if maximum not in (None, stated := table.number(row, column)):

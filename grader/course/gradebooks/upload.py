@@ -16,7 +16,7 @@ from grader.course.intake.csvfile import (
     heading,
     parse_number,
     plain_id,
-    read_table,
+    read_csv,
     to_csv,
 )
 from grader.course.intake.people import Directory, Person, bears_name
@@ -80,7 +80,7 @@ class Upload:
 
 
 def read_gradebook(path: Path, assignment: str | None = None) -> Gradebook:
-    table = read_table(path, header_likeness, _EXPECTED, verbatim=True)
+    table = read_csv(path, header_likeness, _EXPECTED, verbatim=True)
     if not (platform := platform_of(table)):
         raise UsageError(f"{path} has no header row with {_EXPECTED}, and a column for the assignment.")
     gradebook = _READERS[platform](table, assignment)
@@ -117,26 +117,26 @@ def write_upload(gradebook: Gradebook, grades: Iterable[Grade], out: Path, histo
 
 def _paired(rows: Sequence[Listed], grades: Iterable[Grade], upload: Upload) -> list[tuple[Listed, Grade]]:
     """In the gradebook's order. Whoever is left over goes into the remarks."""
-    due = [grade for grade in grades if grade.entry.handed_in or grade.overridden]
-    pairs = Directory([listed.person for listed in rows]).pair([grade.entry.person for grade in due])
+    due = [grade for grade in grades if grade.member.handed_in or grade.overridden]
+    pairs = Directory([listed.person for listed in rows]).pair([grade.member.person for grade in due])
     grade_at = {position: due[at] for at, position in pairs.items()}
-    for entry in (grade.entry for at, grade in enumerate(due) if at not in pairs):
-        upload.remarks[NO_ROW].append(entry.student)
+    for member in (grade.member for at, grade in enumerate(due) if at not in pairs):
+        upload.remarks[NO_ROW].append(member.student)
         for kind, cause in (("anonymous", ANONYMOUS), ("Brightspace", NAMELESS)):
-            if entry.person.values(kind):
-                upload.remarks[cause].append(entry.student)
+            if member.person.values(kind):
+                upload.remarks[cause].append(member.student)
     for at, listed in enumerate(rows):
         if at not in grade_at:
             upload.remarks[NO_SUBMISSION].append(_label(listed.person))
         elif len(pairs) < len(rows) and _may_be_group(grade_at[at], listed.person):
-            upload.remarks[GROUP].append(grade_at[at].entry.student)
+            upload.remarks[GROUP].append(grade_at[at].member.student)
     return [(rows[at], grade_at[at]) for at in sorted(grade_at)]
 
 
 def _may_be_group(grade: Grade, person: Person) -> bool:
-    entry = grade.entry
-    from_canvas = bool(entry.ids) and entry.ids[0].kind == "Canvas" and entry.student.endswith(f"_{entry.lms_id}")
-    return from_canvas and not entry.group and not bears_name(entry.student, person.name)
+    member = grade.member
+    from_canvas = bool(member.ids) and member.ids[0].kind == "Canvas" and member.student.endswith(f"_{member.lms_id}")
+    return from_canvas and not member.group and not bears_name(member.student, person.name)
 
 
 def _obstacle(gradebook: Gradebook, row: Row, grade: Grade) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from grader.course.intake.csvfile import Row, Table, heading, parse_number, plain_id
+from grader.course.intake.csvfile import CsvFile, Row, heading, parse_number, plain_id
 from grader.course.intake.people import Id, IdKind, Person
 
 Platform = Literal["Canvas", "Moodle", "Blackboard", "Brightspace"]
@@ -56,7 +56,7 @@ def _is_blackboards(title: str) -> bool:
     return bool(found and (found[3] or heading(found[2]).startswith("totalpts")))
 
 
-def platform_of(table: Table) -> Platform | None:
+def platform_of(table: CsvFile) -> Platform | None:
     if any(map(_is_blackboards, table.titles)):
         return "Blackboard"
     if table.column("end-of-line indicator", "org defined id") is not None:
@@ -69,7 +69,7 @@ def platform_of(table: Table) -> Platform | None:
     return "Canvas" if has_assignment or table.column("sis user id", "sis login id") is not None else None
 
 
-def _is_moodle(table: Table) -> bool:
+def _is_moodle(table: CsvFile) -> bool:
     if table.column("identifier") is not None:
         return table.column("grade") is not None
     found = [_PARTICIPANT.fullmatch(row.text(0)) for row in table.rows]
@@ -77,7 +77,7 @@ def _is_moodle(table: Table) -> bool:
     return one_word and _could_head_worksheet(set(table.titles))
 
 
-def name_columns(table: Table) -> list[int]:
+def name_columns(table: CsvFile) -> list[int]:
     parts = [at for at in (table.column(*_FIRST_NAME), table.column(*_LAST_NAME)) if at is not None]
     whole = table.column(*_NAME)
     if whole is not None and len(parts) < 2:
@@ -89,7 +89,7 @@ def name_columns(table: Table) -> list[int]:
     return [1] if may_be_second and 2 * len({row.text(1) for row in table.rows}) > len(table.rows) else parts
 
 
-def id_columns(table: Table) -> dict[int, IdKind]:
+def id_columns(table: CsvFile) -> dict[int, IdKind]:
     """The one that the platform goes by is first."""
     known = {at: kind for title, kind in _IDS.items() if (at := table.column(title)) is not None}
     own: dict[int | None, IdKind] = {}
@@ -106,13 +106,13 @@ def id_columns(table: Table) -> dict[int, IdKind]:
     return first | known | first
 
 
-def _is_translated_blackboard(table: Table) -> bool:
+def _is_translated_blackboard(table: CsvFile) -> bool:
     """Then only their order tells the columns: last name, first name, user name."""
     graded = [at for at, title in enumerate(table.titles) if _is_blackboards(title)]
     return bool(graded) and graded[0] > 2 and table.column("username", "last name") is None
 
 
-def points_row(table: Table) -> Row | None:
+def points_row(table: CsvFile) -> Row | None:
     """Canvas's "Points Possible". Its label may be translated, but no student has points and no id."""
     assignments = [at for at, title in enumerate(table.titles) if CANVAS_COLUMN.fullmatch(title)]
     id_column = table.column("id")
@@ -124,7 +124,7 @@ def points_row(table: Table) -> Row | None:
     return None
 
 
-def people_in(table: Table) -> list[Listed]:
+def people_in(table: CsvFile) -> list[Listed]:
     names, points, kinds = name_columns(table), points_row(table), id_columns(table)
     email_column = table.column(*_EMAIL)
     if email_column is None and "Moodle" in kinds.values():
@@ -145,7 +145,7 @@ def people_in(table: Table) -> list[Listed]:
     return listed
 
 
-def _ids(table: Table, row: Row, kinds: dict[int, IdKind]) -> Iterator[Id]:
+def _ids(table: CsvFile, row: Row, kinds: dict[int, IdKind]) -> Iterator[Id]:
     for order, (at, kind) in enumerate(kinds.items()):
         # Only the id that a list goes by is worth stopping for, if a spreadsheet has rounded it.
         value = plain_id(row.text(at)) if order else table.identifier(row, at)

@@ -31,7 +31,7 @@ class Row:
 
 
 @dataclass
-class Table:
+class CsvFile:
     path: Path
     header: Row
     rows: list[Row]
@@ -96,7 +96,7 @@ def plain_id(cell: str) -> str:
     return re.sub(r"^(\d+)[.,]0+$", r"\1", cell)
 
 
-def read_table(path: Path, likeness: Callable[[set[str]], int], expected: str, verbatim: bool = False) -> Table:
+def read_csv(path: Path, likeness: Callable[[set[str]], int], expected: str, verbatim: bool = False) -> CsvFile:
     """The header is the row whose cells have the greatest `likeness` above 0; `expected` describes it.
 
     `verbatim` keeps the spaces that begin a cell, for a file that will be written back.
@@ -114,7 +114,7 @@ def read_table(path: Path, likeness: Callable[[set[str]], int], expected: str, v
         rows, fault = _parse(text, delimiter, verbatim)
         for at, row in enumerate(rows[:_MAX_TITLE_ROWS]):
             if score := likeness({cell.strip() for cell in row.cells} - {""}):
-                table = Table(path, row, rows[at + 1 :], delimiter, data.startswith(_BYTE_ORDER_MARKS))
+                table = CsvFile(path, row, rows[at + 1 :], delimiter, data.startswith(_BYTE_ORDER_MARKS))
                 # A file of one column has any delimiter that doesn't split its cells.
                 fits = not fault and all(len(below.cells) <= len(row.cells) for below in table.rows)
                 readings.append(((score, -row.line, len(row.cells), fits), table, fault))
@@ -141,7 +141,7 @@ def _parse(text: str, delimiter: str, verbatim: bool) -> tuple[list[Row], Row | 
     return rows, None
 
 
-def _squared(table: Table) -> Table:
+def _squared(table: CsvFile) -> CsvFile:
     titles = table.header.cells
     table.rows = [row for row in table.rows if row.cells != titles]
     for row in table.rows:

@@ -8,7 +8,7 @@ from grader.course.intake.people import Id, Person
 
 
 @dataclass(frozen=True)
-class Entry:
+class ClassMember:
     student: str
     """Unique in the class, the same on every run, and safe as a file name on every platform."""
     name: str
@@ -39,10 +39,10 @@ class Entry:
         return Person("" if self.anonymous else self.name, self.ids, self.email, (self.student,))
 
 
-def by_key(entries: Sequence[Entry]) -> dict[str, list[str]]:
+def by_key(members: Sequence[ClassMember]) -> dict[str, list[str]]:
     """The students whom each key stands for in an override or a mapping: one, or all of a group."""
     students: dict[str, list[str]] = {}
-    for entry in entries:
-        if entry.group:
-            students.setdefault(entry.group, []).append(entry.student)
-    return students | {entry.student: [entry.student] for entry in entries}
+    for member in members:
+        if member.group:
+            students.setdefault(member.group, []).append(member.student)
+    return students | {member.student: [member.student] for member in members}

@@ -5,37 +5,37 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.course.intake.classlist import Listed, header_likeness, people_in
-from grader.course.intake.csvfile import Table, read_table
-from grader.course.intake.member import Entry
+from grader.course.intake.csvfile import CsvFile, read_csv
+from grader.course.intake.member import ClassMember
 from grader.course.intake.names import claim, lms_key, safe_name
 from grader.course.intake.people import Directory, Person
 from grader.errors import UsageError
 
 
-def read_roster(path: Path) -> Table:
-    table = read_table(path, header_likeness, "a column called id, name, email or student")
+def read_roster(path: Path) -> CsvFile:
+    table = read_csv(path, header_likeness, "a column called id, name, email or student")
     if not distinct(table, people_in(table)):
         raise UsageError(f"{path} lists no students.")
     return table
 
 
-def with_roster(entries: Sequence[Entry], roster: Table) -> list[Entry]:
+def with_roster(members: Sequence[ClassMember], roster: CsvFile) -> list[ClassMember]:
     people = distinct(roster, people_in(roster))
-    pairs = Directory(people).pair([entry.person for entry in entries])
+    pairs = Directory(people).pair([member.person for member in members])
     everyone = [
-        named(entry, people[pairs[at]])
+        named(member, people[pairs[at]])
         if at in pairs
-        else replace(entry, notes=(*entry.notes, "Not matched to anyone on the roster."))
-        for at, entry in enumerate(entries)
+        else replace(member, notes=(*member.notes, "Not matched to anyone on the roster."))
+        for at, member in enumerate(members)
     ]
-    taken, present = {entry.student.casefold() for entry in entries}, set(pairs.values())
+    taken, present = {member.student.casefold() for member in members}, set(pairs.values())
     for person in (person for at, person in enumerate(people) if at not in present):
         key = claim_key(person, taken)
-        everyone.append(named(Entry(key, key, problem="Nothing was handed in.", handed_in=False), person))
-    return sorted(everyone, key=lambda entry: entry.student)
+        everyone.append(named(ClassMember(key, key, problem="Nothing was handed in.", handed_in=False), person))
+    return sorted(everyone, key=lambda member: member.student)
 
 
-def distinct(table: Table, rows: Sequence[Listed]) -> list[Person]:
+def distinct(table: CsvFile, rows: Sequence[Listed]) -> list[Person]:
     people: dict[str, Person] = {}
     for listed in rows:
         person = listed.person
@@ -54,10 +54,10 @@ def claim_key(person: Person, taken: set[str]) -> str:
     return claim(safe_name(min(handles, default=person.name or person.email)), taken)
 
 
-def named(entry: Entry, person: Person) -> Entry:
-    kinds = {kind for kind, _ in entry.ids}
-    ids = (*entry.ids, *(each for each in person.ids if each.kind not in kinds))
-    anonymous = entry.anonymous and not person.name
+def named(member: ClassMember, person: Person) -> ClassMember:
+    kinds = {kind for kind, _ in member.ids}
+    ids = (*member.ids, *(each for each in person.ids if each.kind not in kinds))
+    anonymous = member.anonymous and not person.name
     return replace(
-        entry, name=person.name or entry.name, ids=ids, email=entry.email or person.email, anonymous=anonymous
+        member, name=person.name or member.name, ids=ids, email=member.email or person.email, anonymous=anonymous
     )

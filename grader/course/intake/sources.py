@@ -1,4 +1,4 @@
-"""A folder or an LMS download becomes one entry for each student."""
+"""A folder or an LMS download becomes a list of the class's members."""
 
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, suppress
@@ -10,7 +10,7 @@ from grader.course.intake.archives import MB, Refused, Unpacker, open_zip
 from grader.course.intake.layouts import plain
 from grader.course.intake.layouts.handin import Handin, Layout
 from grader.course.intake.layouts.recognise import download, recognise
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.intake.names import claim, first_few, safe_name
 from grader.course.intake.tree import Node, scan
 from grader.course.intake.unread import may_hold_work
@@ -19,19 +19,19 @@ from grader.errors import UsageError
 
 @dataclass(frozen=True)
 class Intake:
-    entries: list[Entry]
+    members: list[ClassMember]
     layout: str
     warnings: list[str]
     subfolder: str
 
     @property
     def headline(self) -> str:
-        count = sum(entry.handed_in for entry in self.entries)
+        count = sum(member.handed_in for member in self.members)
         return f"Found {count} student{'s' * (count != 1)} in {self.layout}."
 
 
 def read_source(source: Path, staging: Path, ignore: Collection[Path] = (), subfolder: str | None = None) -> Intake:
-    """`staging` is an empty folder that must outlive the entries. `ignore` holds paths that are not submissions."""
+    """`staging` is an empty folder that must outlive the members. `ignore` holds paths that are not submissions."""
     if not source.exists():
         raise UsageError(f"{source} does not exist.")
     with ExitStack() as open_files:
@@ -47,8 +47,8 @@ def read_source(source: Path, staging: Path, ignore: Collection[Path] = (), subf
             layout = recognise(root, subfolder) or plain.read((root.only_folder() or root).children)
         if not layout.handins:
             raise UsageError(f"{source} holds no submissions.")
-        entries = sorted(_staged(layout.handins, staging), key=lambda entry: entry.student)
-    return Intake(entries, layout.name, layout.warnings, layout.subfolder)
+        members = sorted(_staged(layout.handins, staging), key=lambda member: member.student)
+    return Intake(members, layout.name, layout.warnings, layout.subfolder)
 
 
 def _in_folder(root: Node, open_files: ExitStack, subfolder: str | None) -> Layout:
@@ -63,35 +63,35 @@ def _in_folder(root: Node, open_files: ExitStack, subfolder: str | None) -> Layo
     return recognise(root, subfolder) or plain.read(root.children)
 
 
-def _staged(handins: list[Handin], staging: Path) -> Iterator[Entry]:
+def _staged(handins: list[Handin], staging: Path) -> Iterator[ClassMember]:
     taken: set[str] = set()
     written = 0
-    for handin in sorted(handins, key=lambda handin: (handin.entry.student, handin.entry.email, handin.folder.name)):
-        entry = replace(handin.entry, student=claim(safe_name(handin.entry.student), taken))
-        if not entry.handed_in:
-            yield entry
+    for handin in sorted(handins, key=lambda handin: (handin.member.student, handin.member.email, handin.folder.name)):
+        member = replace(handin.member, student=claim(safe_name(handin.member.student), taken))
+        if not member.handed_in:
+            yield member
             continue
         files = list(handin.folder.files())
         if handin.folder.path and any(file.is_code for file in files) and not any(file.is_zip for file in files):
-            yield replace(entry, path=handin.folder.path)
+            yield replace(member, path=handin.folder.path)
             continue
         unpacker = Unpacker(staging)
-        yield _unpacked(entry, handin.folder, unpacker, staging / entry.student)
+        yield _unpacked(member, handin.folder, unpacker, staging / member.student)
         written += unpacker.written
         if written > archives.MAX_CLASS_MB * MB:
             raise UsageError(f"The class unpacks to more than {archives.MAX_CLASS_MB:,} MB. Grade it in parts.")
 
 
-def _unpacked(entry: Entry, folder: Node, unpacker: Unpacker, target: Path) -> Entry:
+def _unpacked(member: ClassMember, folder: Node, unpacker: Unpacker, target: Path) -> ClassMember:
     try:
         unpacker.unpack(folder, target)
     except Refused as refusal:
-        return replace(entry, problem=str(refusal))
+        return replace(member, problem=str(refusal))
     left_out = first_few([reason for _, reason in unpacker.left_out], " ")
     if unpacker.code:
-        notes = entry.notes + ((f"Left out: {left_out}",) if left_out else ())
-        unread = entry.unread + tuple(name for name, _ in unpacker.left_out if may_hold_work(name))
-        return replace(entry, path=target, notes=notes, unread=unread)
+        notes = member.notes + ((f"Left out: {left_out}",) if left_out else ())
+        unread = member.unread + tuple(name for name, _ in unpacker.left_out if may_hold_work(name))
+        return replace(member, path=target, notes=notes, unread=unread)
     if unpacker.others and not left_out:
-        return replace(entry, problem=f"There is no .py or .ipynb file, only {first_few(unpacker.others)}.")
-    return replace(entry, problem=left_out or "The submission is empty: it holds no files.")
+        return replace(member, problem=f"There is no .py or .ipynb file, only {first_few(unpacker.others)}.")
+    return replace(member, problem=left_out or "The submission is empty: it holds no files.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.course.intake.csvfile import as_text, format_number, to_csv
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.files import write_output
 from grader.report.text import inert
 from grader.report.wording import findings
@@ -17,7 +17,7 @@ _DOUBT_CHARACTERS = 300
 
 @dataclass(frozen=True)
 class Grade:
-    entry: Entry
+    member: ClassMember
     score: float | None
     """None while any question is in review."""
     max_score: float
@@ -33,16 +33,16 @@ class Grade:
     code_digest: str = ""
 
     @staticmethod
-    def of(entry: Entry, result: Result, overridden: bool = False, code_digest: str = "") -> "Grade":
+    def of(member: ClassMember, result: Result, overridden: bool = False, code_digest: str = "") -> "Grade":
         return Grade(
-            entry,
+            member,
             None if result.provisional else result.score,
             result.max_score,
             {question.id: (question.status, question.score) for question in result.questions},
             {question.id: tuple(question.mistakes) for question in result.questions if question.mistakes},
             overridden,
             {each.id: (each.score, each.max_score) for each in result.questions if each.status != "passed"},
-            result.problem or entry.problem,
+            result.problem or member.problem,
             {question.id: _doubt(question, result) for question in result.questions if question.status == "review"},
             code_digest,
         )
@@ -53,7 +53,7 @@ class Grade:
             return "review"
         if self.overridden:
             return "graded"
-        if not self.entry.handed_in:
+        if not self.member.handed_in:
             return "not submitted"
         return "not gradable" if self.problem else "graded"
 
@@ -70,7 +70,7 @@ class Grade:
         reasons = [f"{', '.join(ids)}: {reason}" if ids else reason for ids, reason in self.reasons]
         problem = "" if self.problem in self.doubts.values() else self.problem
         overridden = "Overridden by the instructor." if self.overridden else ""
-        return " ".join(filter(None, [problem, *reasons, *self.entry.notes, overridden]))
+        return " ".join(filter(None, [problem, *reasons, *self.member.notes, overridden]))
 
 
 def _doubt(question: QuestionResult, result: Result) -> str:
@@ -82,7 +82,7 @@ def _doubt(question: QuestionResult, result: Result) -> str:
 
 
 def write_grades(grades: Iterable[Grade], path: Path, excel_path: Path) -> None:
-    ordered = sorted(grades, key=lambda grade: grade.entry.student)
+    ordered = sorted(grades, key=lambda grade: grade.member.student)
     questions = list(dict.fromkeys(question for grade in ordered for question in grade.questions))
     header = ["student", "name", "id", "score", "max_score", "status", "late", *questions, "mistakes", "note"]
     rows = [[_cell(text) for text in row] for row in [header, *(_row(grade, questions) for grade in ordered)]]
@@ -96,15 +96,15 @@ def _cell(text: str) -> str:
 
 
 def _row(grade: Grade, questions: list[str]) -> list[str]:
-    entry = grade.entry
+    member = grade.member
     return [
-        entry.student,
-        entry.name,
-        entry.lms_id,
+        member.student,
+        member.name,
+        member.lms_id,
         format_number(grade.score),
         format_number(grade.max_score),
         grade.status,
-        "yes" if entry.late else "no",
+        "yes" if member.late else "no",
         *(format_number(grade.questions[each][1]) if each in grade.questions else "" for each in questions),
         " ".join(dict.fromkeys(mistake for mistakes in grade.mistakes.values() for mistake in mistakes)),
         grade.note,

@@ -36,5 +36,7 @@ def identical_sets(grades: Iterable[Grade]) -> list[list[Grade]]:
     for grade in grades:
         if grade.code_digest:
             by_digest[grade.code_digest].append(grade)
-    copied = [same for same in by_digest.values() if len({each.entry.group or each.entry.student for each in same}) > 1]
+    copied = [
+        same for same in by_digest.values() if len({each.member.group or each.member.student for each in same}) > 1
+    ]
     return sorted(copied, key=len, reverse=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.course.intake.csvfile import format_number, heading, plain_id, read_table
-from grader.course.intake.member import Entry, by_key
+from grader.course.intake.csvfile import format_number, heading, plain_id, read_csv
+from grader.course.intake.member import ClassMember, by_key
 from grader.course.intake.people import Directory, Person
 from grader.errors import UsageError
 from grader.result import QuestionResult, Result, status_of
@@ -26,7 +26,7 @@ class Override:
 def read_overrides(path: Path, points: Mapping[str, float]) -> list[Override]:
     """`points` holds the most that each of the rubric's questions can score."""
     expected = "the columns student, question, score and reason"
-    table = read_table(path, lambda cells: len(set(map(heading, cells)).intersection(_COLUMNS)), expected)
+    table = read_csv(path, lambda cells: len(set(map(heading, cells)).intersection(_COLUMNS)), expected)
     columns = {title: at for title in _COLUMNS if (at := table.column(title)) is not None}
     if missing := [title for title in _COLUMNS if title not in columns]:
         raise table.error(table.header, f"there is no column {missing[0]!r}. The file needs {expected}.")
@@ -48,20 +48,20 @@ def read_overrides(path: Path, points: Mapping[str, float]) -> list[Override]:
     return overrides
 
 
-def assign(overrides: Sequence[Override], entries: Sequence[Entry]) -> dict[str, list[Override]]:
-    keys, directory = by_key(entries), Directory([entry.person for entry in entries])
+def assign(overrides: Sequence[Override], members: Sequence[ClassMember]) -> dict[str, list[Override]]:
+    keys, directory = by_key(members), Directory([member.person for member in members])
     assigned: dict[str, list[Override]] = {}
     for override in overrides:
-        for student in keys.get(override.student) or [_identified(override, directory, entries)]:
+        for student in keys.get(override.student) or [_identified(override, directory, members)]:
             assigned.setdefault(student, []).append(override)
     _refuse_repeats((student, override) for student, own in assigned.items() for override in own)
     return assigned
 
 
-def _identified(override: Override, directory: Directory, entries: Sequence[Entry]) -> str:
+def _identified(override: Override, directory: Directory, members: Sequence[ClassMember]) -> str:
     given = override.student
     _, found = directory.find(Person(given, (), given if "@" in given else "", (given, plain_id(given))))
-    fitting = sorted(entries[at].student for at in found)
+    fitting = sorted(members[at].student for at in found)
     if len(fitting) != 1:
         cause = f"could be {' or '.join(fitting)}" if fitting else "is nobody in this class"
         raise UsageError(f"{override.where}: {given!r} {cause}. Use the student column of grades.csv.")

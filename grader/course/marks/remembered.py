@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from grader.course.intake.member import Entry, by_key
+from grader.course.intake.member import ClassMember, by_key
 from grader.course.marks import stored
 from grader.course.marks.overrides import Override, assign
 
@@ -19,9 +19,9 @@ def recall(store: Path) -> Assigned:
     return kept.overrides if kept else {}
 
 
-def replace_all(store: Path, given: Sequence[Override], entries: Sequence[Entry]) -> tuple[Assigned, list[str]]:
+def replace_all(store: Path, given: Sequence[Override], members: Sequence[ClassMember]) -> tuple[Assigned, list[str]]:
     """The overrides now in force, and a warning for each that no longer is."""
-    assigned = assign(given, entries)
+    assigned = assign(given, members)
     try:
         earlier = recall(store)
     except stored.Damaged:
@@ -36,9 +36,9 @@ def replace_all(store: Path, given: Sequence[Override], entries: Sequence[Entry]
     return assigned, warnings
 
 
-def still_valid(store: Path, entries: Sequence[Entry], points: Mapping[str, float]) -> tuple[Assigned, list[str]]:
+def still_valid(store: Path, members: Sequence[ClassMember], points: Mapping[str, float]) -> tuple[Assigned, list[str]]:
     """The earlier overrides that fit this class and rubric, and a warning for each of the others."""
-    keys = by_key(entries)
+    keys = by_key(members)
     assigned: Assigned = {}
     warnings = []
     for key, own in recall(store).items():

@@ -4,17 +4,17 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.marks import overrides, stored
 from grader.course.marks.folder import OutFolder
 from grader.course.marks.grades import Grade
 from grader.course.marks.remembered import Assigned
 from grader.course.running.progress import Display
 from grader.course.running.records import Record
-from grader.course.running.task import Outcome, Task, Work
+from grader.course.running.task import GradedWork, Task, Work
 from grader.job import Job
 
-Executor = Callable[[Iterator[Task]], Generator[tuple[Task, Outcome], None, None]]
+Executor = Callable[[Iterator[Task]], Generator[tuple[Task, GradedWork], None, None]]
 
 
 @dataclass
@@ -31,27 +31,27 @@ class Batch:
     protections: set[tuple[str, ...]] = field(default_factory=set)
     _announced: set[str] = field(default_factory=set)
 
-    def run(self, entries: Sequence[Entry], executor: Executor) -> None:
-        by_student = {entry.student: entry for entry in entries}
+    def run(self, members: Sequence[ClassMember], executor: Executor) -> None:
+        by_student = {member.student: member for member in members}
         self.folder.clear_leftovers(by_student)
-        with self.display.counting(len(entries)), closing(executor(self._due(entries))) as finished:
+        with self.display.counting(len(members)), closing(executor(self._due(members))) as finished:
             for task, outcome in finished:
                 self.folder.withdraw_summaries()
                 stored.save(self.folder.record(task.work.student), Record.of(task, outcome))
                 self._publish(by_student[task.work.student], outcome)
-        self.grades.sort(key=lambda grade: grade.entry.student)
+        self.grades.sort(key=lambda grade: grade.member.student)
 
-    def _due(self, entries: Sequence[Entry]) -> Iterator[Task]:
-        for entry in entries:
-            job = replace(self.job, mapping=self.mappings.get(entry.student, ""))
-            task = Task(Work.of(entry, job.rubric.limits.file_mb), job)
+    def _due(self, members: Sequence[ClassMember]) -> Iterator[Task]:
+        for member in members:
+            job = replace(self.job, mapping=self.mappings.get(member.student, ""))
+            task = Task(Work.of(member, job.rubric.limits.file_mb), job)
             if outcome := self._still_good(task):
                 self.reused += 1
-                self._publish(entry, outcome)
+                self._publish(member, outcome)
             else:
                 yield task
 
-    def _still_good(self, task: Task) -> Outcome | None:
+    def _still_good(self, task: Task) -> GradedWork | None:
         try:
             record = stored.load(self.folder.record(task.work.student), Record)
         except stored.Damaged:
@@ -68,11 +68,11 @@ class Batch:
         waiting = {question.id for question in record.outcome.result.questions if question.status == "review"}
         return None if changes or waiting - settled else record.outcome
 
-    def _publish(self, entry: Entry, outcome: Outcome) -> None:
-        own = [override for override in self.overrides.get(entry.student, []) if override.question in self.job.points]
-        result = overrides.apply(replace(outcome.result, notes=[*entry.notes, *outcome.result.notes]), own)
-        self.folder.publish(entry.student, result)
-        self.grades.append(Grade.of(entry, result, bool(own), outcome.code_digest))
+    def _publish(self, member: ClassMember, outcome: GradedWork) -> None:
+        own = [override for override in self.overrides.get(member.student, []) if override.question in self.job.points]
+        result = overrides.apply(replace(outcome.result, notes=[*member.notes, *outcome.result.notes]), own)
+        self.folder.publish(member.student, result)
+        self.grades.append(Grade.of(member, result, bool(own), outcome.code_digest))
         for question in result.questions:
             for mistake, hint in zip(question.mistakes, question.hints):
                 self.hints[question.id, mistake] = min(hint, self.hints.get((question.id, mistake), hint))

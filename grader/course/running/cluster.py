@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError
 from typing import Any
 
-from grader.course.running.task import Outcome, Task, failed, perform
+from grader.course.running.task import GradedWork, Task, failed, perform
 from grader.errors import UsageError
 
 _one_at_a_time = threading.Lock()
@@ -28,7 +28,9 @@ def check(address: str) -> None:
         raise UsageError(f"--scheduler: {address} is not an address like tcp://HOST:8786.") from None
 
 
-def run(tasks: Iterator[Task], address: str, say: Callable[[str], None]) -> Generator[tuple[Task, Outcome], None, None]:
+def run(
+    tasks: Iterator[Task], address: str, say: Callable[[str], None]
+) -> Generator[tuple[Task, GradedWork], None, None]:
     """In order of finishing. Dask itself gives a dead worker's tasks to another."""
     from distributed import Client, KilledWorker, as_completed
 
@@ -78,7 +80,7 @@ def _or_lost(request: Callable[[], Any], address: str) -> Any:
         raise UsageError(f"The scheduler at {address} was lost. Run the same command again to resume.") from None
 
 
-def _perform_remotely(task: Task, grader: str) -> Outcome:
+def _perform_remotely(task: Task, grader: str) -> GradedWork:
     if task.job.fingerprints()["grader"] != grader:
         raise UsageError("A Dask worker has another version of the grader. Install this one on every worker.")
     with _one_at_a_time:

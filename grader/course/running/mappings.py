@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader import tomlfile
-from grader.course.intake.member import Entry, by_key
+from grader.course.intake.member import ClassMember, by_key
 from grader.course.intake.names import safe_name
 from grader.errors import UsageError
 from grader.job import job_from
 
 
-def read_mappings(folder: Path, entries: Sequence[Entry]) -> tuple[dict[str, str], dict[str, str]]:
+def read_mappings(folder: Path, members: Sequence[ClassMember]) -> tuple[dict[str, str], dict[str, str]]:
     """By student: the text of each sound mapping, and what is wrong with each of the others."""
     if not folder.is_dir():
         raise UsageError(f"--mappings: {folder} is not a folder. It should hold a <student>.toml for each mapping.")
-    keys = by_key(entries)
+    keys = by_key(members)
     files: dict[str, Path] = {}
     paths = (path for path in folder.iterdir() if path.suffix.lower() == ".toml" and not path.name.startswith("."))
     # A member's own file comes after the group's, and replaces it.

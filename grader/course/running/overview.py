@@ -30,7 +30,7 @@ class QuestionSummary:
 
 
 @dataclass(frozen=True)
-class Mistake:
+class MistakeTally:
     question: str
     id: str
     hint: str
@@ -93,7 +93,7 @@ class Overview:
             summaries.append(QuestionSummary(question, passed, len(scores), mean, worth))
         return summaries
 
-    def mistakes(self) -> list[Mistake]:
+    def mistakes(self) -> list[MistakeTally]:
         """The commonest first."""
         made_by: dict[tuple[str, str], list[Grade]] = defaultdict(list)
         for grade in self.batch.grades:
@@ -101,7 +101,7 @@ class Overview:
                 for mistake in mistakes:
                     made_by[question, mistake].append(grade)
         ranked = sorted(made_by, key=lambda key: (-len(made_by[key]), key))
-        return [Mistake(*key, self.batch.hints.get(key, ""), made_by[key]) for key in ranked]
+        return [MistakeTally(*key, self.batch.hints.get(key, ""), made_by[key]) for key in ranked]
 
     def to_review(self) -> list[tuple[Grade, float]]:
         """With the points at stake, the most first."""

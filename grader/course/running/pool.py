@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 
 import psutil
 
-from grader.course.running.task import Outcome, Task, failed, perform
+from grader.course.running.task import GradedWork, Task, failed, perform
 
 ATTEMPTS = 2
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -23,10 +23,10 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run(tasks: Iterator[Task], jobs: int) -> Generator[tuple[Task, Outcome], None, None]:
+def run(tasks: Iterator[Task], jobs: int) -> Generator[tuple[Task, GradedWork], None, None]:
     """In order of finishing. A task is drawn only when a process is free for it."""
     lanes = [_Lane() for _ in range(jobs)]
-    running: dict[Future[Outcome], tuple[_Lane, Task, int]] = {}
+    running: dict[Future[GradedWork], tuple[_Lane, Task, int]] = {}
 
     def start(lane: _Lane, task: Task | None, attempt: int = 1) -> None:
         if task:
@@ -61,7 +61,7 @@ class _Lane:
         self._executor: ProcessPoolExecutor | None = None
         self._resources = contextlib.ExitStack()
 
-    def submit(self, task: Task) -> Future[Outcome]:
+    def submit(self, task: Task) -> Future[GradedWork]:
         if self._executor:
             with contextlib.suppress(BrokenExecutor):  # it died while idle, which is not this task's doing
                 return self._executor.submit(perform, task)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grader.course.marks.stored import FORMAT, Stored
-from grader.course.running.task import Outcome, Task, Work
+from grader.course.running.task import GradedWork, Task, Work
 from grader.job import Job
 from grader.rubric import Rubric
 
@@ -18,11 +18,11 @@ class Record(Stored, frozen=True):
     hidden: list[str]
     mapping: str
     require_confinement: bool
-    outcome: Outcome
+    outcome: GradedWork
     work: Work
 
     @staticmethod
-    def of(task: Task, outcome: Outcome) -> "Record":
+    def of(task: Task, outcome: GradedWork) -> "Record":
         job = task.job
         settings = (job.rubric, job.only, job.python, list(map(str, job.hidden)), job.mapping, job.require_confinement)
         return Record(FORMAT, task.basis(), *settings, outcome, task.work)

@@ -21,10 +21,10 @@ def as_text(overview: Overview) -> str:
         overview.headcount,
         overview.averages,
         f"Graded now: {len(batch.grades) - batch.reused}. Unchanged since the last run: {batch.reused}.",
-        _listed("To review", [grade.entry.student for grade, _ in overview.to_review()]),
-        _listed("Not gradable", [grade.entry.student for grade in overview.with_status("not gradable")]),
+        _listed("To review", [grade.member.student for grade, _ in overview.to_review()]),
+        _listed("Not gradable", [grade.member.student for grade in overview.with_status("not gradable")]),
         _listed(
-            "Identical code", [f"{same[0].entry.student} and {len(same) - 1} more" for same in overview.identical()]
+            "Identical code", [f"{same[0].member.student} and {len(same) - 1} more" for same in overview.identical()]
         ),
     ]
     written = [batch.folder.grades, batch.folder.grades_for_excel, batch.folder.index]

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from grader.course.intake import unread
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.intake.names import safe_name
 from grader.course.intake.tree import NAME_ENCODINGS
 from grader.course.marks.identical import code_digest
@@ -30,17 +30,17 @@ class Work(msgspec.Struct, frozen=True):
     unread: tuple[str, ...] = ()
 
     @staticmethod
-    def of(entry: Entry, max_mb: float) -> "Work":
-        if entry.path is None:
-            return Work(entry.student, problem=entry.problem)
+    def of(member: ClassMember, max_mb: float) -> "Work":
+        if member.path is None:
+            return Work(member.student, problem=member.problem)
         try:
-            files = read_folder(entry.path, max_mb)
+            files = read_folder(member.path, max_mb)
         except Unreadable as problem:
-            return Work(entry.student, problem=str(problem).encode(errors="replace").decode())
+            return Work(member.student, problem=str(problem).encode(errors="replace").decode())
         except OSError as error:
-            return Work(entry.student, problem=f"The submission could not be read: {error.strerror}.")
+            return Work(member.student, problem=f"The submission could not be read: {error.strerror}.")
         files = {decode(os.fsencode(name), NAME_ENCODINGS): data for name, data in files.items()}
-        return Work(entry.student, files, "", entry.doubt, entry.unread)
+        return Work(member.student, files, "", member.doubt, member.unread)
 
     def fingerprint(self) -> str:
         remarks = filter(None, (self.doubt, *self.unread))
@@ -57,36 +57,36 @@ class Task:
         return self.job.fingerprints() | {"submission": self.work.fingerprint()}
 
 
-class Outcome(msgspec.Struct, frozen=True):
+class GradedWork(msgspec.Struct, frozen=True):
     result: Result
     code_digest: str = ""
 
 
-def perform(task: Task) -> Outcome:
+def perform(task: Task) -> GradedWork:
     """One at a time in each process."""
     from grader import grading
 
     if task.work.problem:
-        return Outcome(grading.ungraded(task.work.student, task.work.problem, task.job))
+        return GradedWork(grading.ungraded(task.work.student, task.work.problem, task.job))
     if task.work.doubt:
-        return Outcome(grading.ungraded(task.work.student, task.work.doubt, task.job, "review"))
+        return GradedWork(grading.ungraded(task.work.student, task.work.doubt, task.job, "review"))
     try:
         # Through JSON and back, so that a result which can't be stored costs one review and not the batch.
-        return msgspec.json.decode(msgspec.json.encode(_graded(task)), type=Outcome)
+        return msgspec.json.decode(msgspec.json.encode(_graded(task)), type=GradedWork)
     except UsageError:
         raise
     except Exception as error:
         return failed(task, f"it met an error of its own ({type(error).__name__})")
 
 
-def failed(task: Task, cause: str) -> Outcome:
+def failed(task: Task, cause: str) -> GradedWork:
     from grader import grading
 
     problem = f"The grader could not finish this submission: {cause}. A person will look at it."
-    return Outcome(grading.ungraded(task.work.student, problem, task.job, "review"))
+    return GradedWork(grading.ungraded(task.work.student, problem, task.job, "review"))
 
 
-def _graded(task: Task) -> Outcome:
+def _graded(task: Task) -> GradedWork:
     from grader import grading
 
     with tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True) as parent:
@@ -102,4 +102,4 @@ def _graded(task: Task) -> Outcome:
         # Untouched templates are all alike, and nobody copied them.
         attempted = any(question.status != "missing" for question in result.questions)
         result = unread.in_review(result, task.work.unread)
-        return Outcome(result, code_digest(folder, task.job.rubric.limits.file_mb) if attempted else "")
+        return GradedWork(result, code_digest(folder, task.job.rubric.limits.file_mb) if attempted else "")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.course.running.task import Outcome
+from grader.course.running.task import GradedWork
 from grader.errors import UsageError
 from grader.result import QuestionResult, Result, status_of
 
@@ -31,7 +31,7 @@ def as_written(tasks):
         text = b"".join(task.work.files.values()).decode()
         score = None if text == "review" else float(text or 0)
         question = QuestionResult("cost", "review" if score is None else status_of(score, 12), score, 12)
-        yield task, Outcome(Result(submission="", questions=[question], problem=task.work.problem))
+        yield task, GradedWork(Result(submission="", questions=[question], problem=task.work.problem))
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from tests.course.downloads import CODE, contents, write, zipped
 
 @pytest.fixture
 def find(intake):
-    return lambda source, **options: {entry.student: entry for entry in intake(source, **options).entries}
+    return lambda source, **options: {member.student: member for member in intake(source, **options).members}
 
 
 @pytest.fixture(params=["zip", "wrapped zip", "folder"])
@@ -21,7 +21,7 @@ def download(request, tmp_path, find):
 
 
 def test_plain_files_and_folders(download):
-    entries = download(
+    members = download(
         {
             "ada.py": CODE,
             "ada.ipynb": b"{}",
@@ -33,17 +33,17 @@ def test_plain_files_and_folders(download):
             **dict.fromkeys(["__MACOSX/ada.py", "._ada.py", ".DS_Store", ".ipynb_checkpoints/a.py", "README.md"], b""),
         }
     )
-    assert list(entries) == ["Bo", "ada", "cy", "di", "eve", "学生甲"]
-    assert contents(entries["ada"]) == {"ada.py": CODE, "ada.ipynb": b"{}"}
-    assert contents(entries["eve"]) == {"src/ex5.py": CODE}
-    assert contents(entries["学生甲"]) == {"ex5.py": CODE}
-    assert (entries["cy"].path, entries["di"].path) == (None, None)
-    assert "cy.pdf" in entries["cy"].problem
-    assert "empty" in entries["di"].problem
+    assert list(members) == ["Bo", "ada", "cy", "di", "eve", "学生甲"]
+    assert contents(members["ada"]) == {"ada.py": CODE, "ada.ipynb": b"{}"}
+    assert contents(members["eve"]) == {"src/ex5.py": CODE}
+    assert contents(members["学生甲"]) == {"ex5.py": CODE}
+    assert (members["cy"].path, members["di"].path) == (None, None)
+    assert "cy.pdf" in members["cy"].problem
+    assert "empty" in members["di"].problem
 
 
 def test_canvas(download):
-    entries = download(
+    members = download(
         {
             "testada_LATE_11_999_ex5-1.py": b"one",
             "testada_LATE_11_1000_ex5-2.py": b"two",
@@ -56,17 +56,17 @@ def test_canvas(download):
             "index.html": b"",
         }
     )
-    assert list(entries) == ["anon_aB3xZ", "student_7_13", "testada_11", "testada_12", "testbo_15", "学生乙_14"]
-    ada = entries["testada_11"]
+    assert list(members) == ["anon_aB3xZ", "student_7_13", "testada_11", "testada_12", "testbo_15", "学生乙_14"]
+    ada = members["testada_11"]
     assert contents(ada) == {"ex5-1.py": b"one", "ex5-2.py": b"two", "helpers.py": CODE}
     assert (ada.lms_id, ada.late, ada.notes) == ("11", True, ())
-    assert contents(entries["testada_12"]) == {"ex5.py": CODE}
-    assert contents(entries["学生乙_14"]) == {"20240131_ex5.py": CODE}
-    assert "link.html" in entries["testbo_15"].problem
+    assert contents(members["testada_12"]) == {"ex5.py": CODE}
+    assert contents(members["学生乙_14"]) == {"20240131_ex5.py": CODE}
+    assert "link.html" in members["testbo_15"].problem
 
 
 def test_moodle(download):
-    entries = download(
+    members = download(
         {
             "Ada Test_7_assignsubmission_file/ex5.py": CODE,
             "Ada Test_7_assignsubmission_onlinetext/onlinetext.html": b"",
@@ -74,7 +74,7 @@ def test_moodle(download):
             "Bo Test_9_assignsubmission_file_my_ex5.py": CODE,
         }
     )
-    assert {key: (entry.name, entry.lms_id, contents(entry)) for key, entry in entries.items()} == {
+    assert {key: (member.name, member.lms_id, contents(member)) for key, member in members.items()} == {
         "adatest_7": ("Ada Test", "7", {"ex5.py": CODE, "onlinetext.html": b""}),
         "adatest_8": ("Ada Test", "8", {"ex5.py": b"other"}),
         "botest_9": ("Bo Test", "9", {"my_ex5.py": CODE}),
@@ -87,13 +87,13 @@ def test_gradescope(download):
         return f"submission_{number}:\n  :submitters:\n{submitters}  :created_at: 2025-01-0{day} 10:00:00 Z\n...\n"
 
     metadata = record(1, 2, ("Ada", "007"), ("Bo", "")) + record(2, 1, ("Ada", "007")) + record(3, 1, ("Cy", "9"))
-    entries = download(
+    members = download(
         {"submission_metadata.yml": metadata.encode(), "submission_1/a.py": b"new", "submission_2/a.py": b"old"}
     )
-    assert list(entries) == ["ada_007", "bo_Bo", "cy_9"]
-    assert contents(entries["ada_007"]) == contents(entries["bo_Bo"]) == {"a.py": b"new"}
-    assert "Resubmitted" in entries["ada_007"].notes[0]
-    assert "missing" in entries["cy_9"].problem
+    assert list(members) == ["ada_007", "bo_Bo", "cy_9"]
+    assert contents(members["ada_007"]) == contents(members["bo_Bo"]) == {"a.py": b"new"}
+    assert "Resubmitted" in members["ada_007"].notes[0]
+    assert "missing" in members["cy_9"].problem
 
 
 @pytest.mark.parametrize("names", [["ex_5_1_ada", "ex_5_1_bo"], ["ada_2024_10_30", "bo_2024_10_31"]])
@@ -116,7 +116,7 @@ def test_blackboard(download, word):
     def named(user, day, ending):
         return f"Ex_5_{user}_{word}_2026-11-{day}-09-15-00{ending}"
 
-    entries = download(
+    members = download(
         {
             named("s_1", "02", ".txt"): receipt("Ada Test", "s_1"),
             named("s_1", "02", "_ex5.py"): b"old",
@@ -129,12 +129,12 @@ def test_blackboard(download, word):
             named("s_4", "03", ".txt"): receipt("Di Test", "s_4", ("ex5.py", "lost.py")),
         }
     )
-    assert [(key, entry.name) for key, entry in entries.items()][:2] == [("s_1", "Ada Test"), ("s_2", "Bo Test")]
-    assert contents(entries["s_1"]) == {"ex5.py": b"new", "my_12_34_notes.txt": b""}
-    assert "latest of 2 attempts" in entries["s_1"].notes[0]
-    assert contents(entries["s_2"]) == {"作业.py": CODE}
-    assert "empty" in entries["s_3"].problem and "not in the download" in entries["s_4"].problem
-    assert len(entries) == 4
+    assert [(key, member.name) for key, member in members.items()][:2] == [("s_1", "Ada Test"), ("s_2", "Bo Test")]
+    assert contents(members["s_1"]) == {"ex5.py": b"new", "my_12_34_notes.txt": b""}
+    assert "latest of 2 attempts" in members["s_1"].notes[0]
+    assert contents(members["s_2"]) == {"作业.py": CODE}
+    assert "empty" in members["s_3"].problem and "not in the download" in members["s_4"].problem
+    assert len(members) == 4
 
 
 def test_blackboard_without_receipts(find):
@@ -164,15 +164,15 @@ def test_brightspace_grades_the_latest_attempt(find, joint, earlier, later):
         f"12-900 - Test Bo 1012- {earlier}{joint}ex_5_1_2.py": CODE,
         "index.html": b"",
     }
-    assert {key: contents(entry) for key, entry in find(zipped(files)).items()} == {
+    assert {key: contents(member) for key, member in find(zipped(files)).items()} == {
         "maryanntest_11": {"ex5 - final.py": b"new"},
         "testbo1012_12": {"ex_5_1_2.py": CODE},
     }
 
 
 def test_attempts_that_cannot_be_ordered_are_in_doubt(download):
-    entries = download({f"11-900 - Ada Test - 2 {month} 2026 915/ex5.py": CODE for month in ("lis", "pro")})
-    assert "which attempt is the latest" in entries["adatest_11"].doubt
+    members = download({f"11-900 - Ada Test - 2 {month} 2026 915/ex5.py": CODE for month in ("lis", "pro")})
+    assert "which attempt is the latest" in members["adatest_11"].doubt
 
 
 @pytest.mark.parametrize(
@@ -189,8 +189,8 @@ def test_two_assignments_in_one_download_are_refused(find, names):
 
 @pytest.mark.parametrize("beside", [{}, {"source/ex5/a.py": CODE, "gradebook.db": b""}])
 def test_nbgrader(download, beside):
-    entries = download({"submitted/ada/ex5/a.py": b"1", "submitted/bo/ex5/a.py": b"2", **beside})
-    assert {key: contents(entry) for key, entry in entries.items()} == {"ada": {"a.py": b"1"}, "bo": {"a.py": b"2"}}
+    members = download({"submitted/ada/ex5/a.py": b"1", "submitted/bo/ex5/a.py": b"2", **beside})
+    assert {key: contents(member) for key, member in members.items()} == {"ada": {"a.py": b"1"}, "bo": {"a.py": b"2"}}
 
 
 @pytest.mark.parametrize("given", ["course", "course/submitted"])
@@ -198,8 +198,8 @@ def test_one_of_nbgraders_assignments_must_be_chosen(find, tmp_path, given):
     write(tmp_path / "course/submitted", {"ada/ex4/a.py": b"4", "ada/ex5/a.py": b"5", "bo/ex4/a.py": b"4"})
     with pytest.raises(UsageError, match="--subfolder among: ex4, ex5"):
         find(tmp_path / given)
-    entries = find(tmp_path / given, subfolder="ex5")
-    assert contents(entries["ada"]) == {"a.py": b"5"} and not entries["bo"].handed_in
+    members = find(tmp_path / given, subfolder="ex5")
+    assert contents(members["ada"]) == {"a.py": b"5"} and not members["bo"].handed_in
 
 
 def test_nobody_is_called_submitted(download):

@@ -1,7 +1,7 @@
 import pytest
 
 from grader.course.intake import roster
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.intake.people import Id
 from grader.errors import UsageError
 
@@ -16,8 +16,8 @@ CANVAS = """Student,ID,SIS Login ID,Section,Quiz (76),Ex 5 (77),Current Score
 """
 
 
-def everyone_in(entries, path):
-    return roster.with_roster(entries, roster.read_roster(path))
+def everyone_in(members, path):
+    return roster.with_roster(members, roster.read_roster(path))
 
 
 def canvas(number):
@@ -26,13 +26,13 @@ def canvas(number):
 
 def test_a_roster_names_students_and_adds_the_absent(saved):
     listed = saved("ID,Name,E-mail\n1.0,Ada Test,ada@x.test\n2,Bo Test,bo@x.test\n3,Cy Test,\n4,Cy Test,\n5,Dí Test,\n")
-    entries = [
-        Entry("x_1", "x", canvas("1")),
-        Entry("bo", "bo"),
-        Entry("cy_test", "cy_test"),
-        Entry("testdi", "testdi"),
+    members = [
+        ClassMember("x_1", "x", canvas("1")),
+        ClassMember("bo", "bo"),
+        ClassMember("cy_test", "cy_test"),
+        ClassMember("testdi", "testdi"),
     ]
-    assert [(each.student, each.name, each.handed_in, bool(each.notes)) for each in everyone_in(entries, listed)] == [
+    assert [(each.student, each.name, each.handed_in, bool(each.notes)) for each in everyone_in(members, listed)] == [
         ("bo", "Bo Test", True, False),
         ("cy_test", "cy_test", True, True),
         ("cytest_3", "Cy Test", False, False),
@@ -43,14 +43,14 @@ def test_a_roster_names_students_and_adds_the_absent(saved):
 
 
 def test_a_namesake_with_another_id_is_another_person(saved):
-    entries = [Entry("testada_1", "testada", canvas("1")), Entry("testbo_9", "testbo", canvas("9"))]
-    absent = [each.student for each in everyone_in(entries, saved(CANVAS)) if not each.handed_in]
+    members = [ClassMember("testada_1", "testada", canvas("1")), ClassMember("testbo_9", "testbo", canvas("9"))]
+    absent = [each.student for each in everyone_in(members, saved(CANVAS)) if not each.handed_in]
     assert absent == ["eve_5", "testbo_2", "testcy_3", "testdi_4"]
 
 
 def test_an_id_is_a_coincidence_when_name_and_email_both_differ(saved):
     listed = saved("id,name,email\n1,Bo Test,bo@x.test\n2,Ada Test,ada@x.test\n")
-    everyone = everyone_in([Entry("ada_1", "Ada Test", (Id("student number", "1"),), "ada@x.test")], listed)
+    everyone = everyone_in([ClassMember("ada_1", "Ada Test", (Id("student number", "1"),), "ada@x.test")], listed)
     assert [(each.name, each.handed_in) for each in everyone] == [("Ada Test", True), ("Bo Test", False)]
 
 

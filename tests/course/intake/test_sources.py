@@ -23,15 +23,15 @@ def find(tmp_path):
         if isinstance(source, bytes):
             source = write(tmp_path, {"class.zip": source}) / "class.zip"
         (tmp_path / "staging").mkdir(exist_ok=True)
-        return {entry.student: entry for entry in read_source(source, tmp_path / "staging", **options).entries}
+        return {member.student: member for member in read_source(source, tmp_path / "staging", **options).members}
 
     return find
 
 
 def test_keys_are_safe_and_distinct_everywhere(find):
-    entries = find(zipped({"Ada.py": b"1", "ada.py": b"2", "con.py": CODE, "a?b.py": CODE, "名" * 200 + ".py": CODE}))
-    assert list(entries) == ["Ada", "_con", "a_b", "ada~2", "名" * 50]
-    assert contents(entries["ada~2"]) == {"ada.py": b"2"}
+    members = find(zipped({"Ada.py": b"1", "ada.py": b"2", "con.py": CODE, "a?b.py": CODE, "名" * 200 + ".py": CODE}))
+    assert list(members) == ["Ada", "_con", "a_b", "ada~2", "名" * 50]
+    assert contents(members["ada~2"]) == {"ada.py": b"2"}
 
 
 @pytest.mark.parametrize(("name", "encoding"), [("学生", "utf-8"), ("学生", "gbk"), ("Müller", "cp437")])
@@ -42,10 +42,10 @@ def test_names_without_the_utf8_flag(find, name, encoding):
 
 def test_folders_stay_in_place_unless_they_hold_what_is_ignored(find, tmp_path):
     source = write(tmp_path / "class", dict.fromkeys(["ada/a.py", "bo/b.py", "bo/rubric.toml", "out/1/x.py"], CODE))
-    entries = find(source, ignore=[source / "out/1", source / "bo/rubric.toml"])
-    assert list(entries) == ["ada", "bo"]
-    assert entries["ada"].path == (source / "ada").resolve()
-    assert contents(entries["bo"]) == {"b.py": CODE}
+    members = find(source, ignore=[source / "out/1", source / "bo/rubric.toml"])
+    assert list(members) == ["ada", "bo"]
+    assert members["ada"].path == (source / "ada").resolve()
+    assert contents(members["bo"]) == {"b.py": CODE}
 
 
 def test_links_are_not_followed(find, tmp_path):
@@ -55,19 +55,19 @@ def test_links_are_not_followed(find, tmp_path):
         (source / "cy").symlink_to(source / "ada")
     except OSError:
         pytest.skip("this account can't make links")
-    entries = find(source)
-    assert contents(entries["bo"]) == {"b.py": CODE}
-    assert "link" in entries["cy"].problem
+    members = find(source)
+    assert contents(members["bo"]) == {"b.py": CODE}
+    assert "link" in members["cy"].problem
 
 
 def test_nothing_is_written_outside_the_students_folder(find, tmp_path):
     link = zipfile.ZipInfo("link.py")
     link.external_attr = stat.S_IFLNK << 16
     inner = {"../a.py": CODE, "..\\b.py": CODE, "/c.py": CODE, "C:\\d.py": CODE, "src\\e.py": CODE, link: b"../x"}
-    entries = find(zipped({"ada.zip": zipped(inner), "../bo.py": CODE}))
+    members = find(zipped({"ada.zip": zipped(inner), "../bo.py": CODE}))
     written = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.py")}
     assert written == {"staging/ada/c.py", "staging/ada/d.py", "staging/ada/src/e.py"}
-    assert "points outside" in entries["ada"].notes[0]
+    assert "points outside" in members["ada"].notes[0]
 
 
 @pytest.mark.parametrize(
@@ -88,10 +88,10 @@ def test_nothing_is_written_outside_the_students_folder(find, tmp_path):
 def test_a_bad_archive_affects_only_its_student(find, monkeypatch, upload, reason):
     for limit, value in {"MAX_STUDENT_MB": 1, "MAX_STUDENT_FILES": 10, "MAX_STUDENT_MEMBERS": 20}.items():
         monkeypatch.setattr(archives, limit, value)
-    entries = find(zipped({"ada.zip": upload, "bo.py": CODE}))
-    assert entries["ada"].path is None
-    assert reason in entries["ada"].problem
-    assert contents(entries["bo"]) == {"bo.py": CODE}
+    members = find(zipped({"ada.zip": upload, "bo.py": CODE}))
+    assert members["ada"].path is None
+    assert reason in members["ada"].problem
+    assert contents(members["bo"]) == {"bo.py": CODE}
 
 
 def test_code_is_graded_without_an_oversized_extra_or_an_environment(find, monkeypatch):
@@ -113,11 +113,11 @@ def test_memory_does_not_grow_with_a_file(find):
     source = zipped({"ada.zip": zipped({"ex5.ipynb": bytes(20 * 2**20)}, zipfile.ZIP_STORED)})
     tracemalloc.start()
     try:
-        entries = find(source)
+        members = find(source)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert entries["ada"].path
+    assert members["ada"].path
     assert peak < 4 * 2**20
 
 

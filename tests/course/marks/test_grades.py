@@ -1,4 +1,4 @@
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.intake.people import Id
 from grader.course.marks.grades import Grade, write_grades
 from grader.result import QuestionResult, Result, status_of
@@ -11,12 +11,12 @@ def result(cost):
 
 
 def grade(student, cost, lms_id="", **fields):
-    return Grade.of(Entry(student, student, (Id("Canvas", lms_id),), **fields), result(cost))
+    return Grade.of(ClassMember(student, student, (Id("Canvas", lms_id),), **fields), result(cost))
 
 
 def test_grades_csv(tmp_path):
-    absent = Grade.of(Entry("cy", "Cy", handed_in=False), Result(submission="", problem="Nothing."))
-    broken = Grade.of(Entry("di", "Di"), Result(submission="", problem="A PDF."))
+    absent = Grade.of(ClassMember("cy", "Cy", handed_in=False), Result(submission="", problem="Nothing."))
+    broken = Grade.of(ClassMember("di", "Di"), Result(submission="", problem="A PDF."))
     write_grades(
         [broken, absent, grade("bo", None), grade("=1+1", 7.5, "1", late=True)],
         tmp_path / "grades.csv",

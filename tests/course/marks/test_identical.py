@@ -1,7 +1,7 @@
 import nbformat
 import pytest
 
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.marks.grades import Grade
 from grader.course.marks.identical import code_digest, identical_sets
 
@@ -35,7 +35,7 @@ def test_no_code_is_nobodys_copy(digest):
 
 def test_a_group_is_listed_only_with_someone_outside_it():
     def grade(student, code, group=""):
-        return Grade(Entry(student, student, group=group), 0, 1, {}, {}, code_digest=code)
+        return Grade(ClassMember(student, student, group=group), 0, 1, {}, {}, code_digest=code)
 
     grades = [grade("a", "x", "1"), grade("b", "x", "1"), grade("c", "y", "2"), grade("d", "y", "2"), grade("e", "y")]
     assert identical_sets([*grades, grade("f", ""), grade("g", "")]) == [grades[2:]]

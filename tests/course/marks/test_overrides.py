@@ -1,6 +1,6 @@
 import pytest
 
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.intake.people import Id
 from grader.course.marks.overrides import Override, apply, assign, read_overrides
 from grader.errors import UsageError
@@ -53,14 +53,14 @@ def test_bad_overrides_are_refused_by_line(saved, text, message):
 
 
 def test_overrides_find_their_student():
-    entries = [
-        Entry("a_1", "Ada Test", canvas("1"), "ada@x.test"),
-        Entry("a_2", "Ada Test", canvas("2")),
-        Entry("b_3", "testbo", canvas("3")),
+    members = [
+        ClassMember("a_1", "Ada Test", canvas("1"), "ada@x.test"),
+        ClassMember("a_2", "Ada Test", canvas("2")),
+        ClassMember("b_3", "testbo", canvas("3")),
     ]
 
     def owners(*students):
-        return list(assign([Override(student, "cost", 1, "Why") for student in students], entries))
+        return list(assign([Override(student, "cost", 1, "Why") for student in students], members))
 
     assert owners("ADA@x.test", "2.0", "Bo Test") == owners("a_1", "a_2", "b_3") == ["a_1", "a_2", "b_3"]
     for students, message in [(["Ada Test"], "a_1 or a_2"), (["Cy"], "nobody"), (["1", "a_1"], "already")]:

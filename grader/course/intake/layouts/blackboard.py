@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from grader.course.intake.archives import DAMAGE, MB, Refused
 from grader.course.intake.layouts.handin import Handin, latest_attempt, refuse_several
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.intake.people import Id
 from grader.course.intake.tree import Node
 from grader.text import decode
@@ -47,8 +47,8 @@ def read(nodes: list[Node]) -> tuple[list[Handin], list[Node]]:
     handins = []
     for owner, own in by_owner.items():
         user = owner.removeprefix(f"{max(titles)}_")
-        entry = Entry(user, signed[owner][0] if owner in signed else user, (Id("login", user),))
-        handins.append(latest_attempt(entry, [Node(time, children=_files(own[time], strays)) for time in sorted(own)]))
+        member = ClassMember(user, signed[owner][0] if owner in signed else user, (Id("login", user),))
+        handins.append(latest_attempt(member, [Node(time, children=_files(own[time], strays)) for time in sorted(own)]))
     return handins, list(strays.values())
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from grader.course.intake.layouts.handin import Handin, latest_attempt, refuse_several, together
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.intake.names import lms_key
 from grader.course.intake.people import Id
 from grader.course.intake.tree import Node
@@ -48,12 +48,12 @@ def read(nodes: list[Node]) -> tuple[list[Handin], list[Node]]:
 
 
 def _handin(user: str, name: str, attempts: dict[str, list[Node]]) -> Handin:
-    entry = Entry(lms_key(name, user), name, (Id("Brightspace", user),))
+    member = ClassMember(lms_key(name, user), name, (Id("Brightspace", user),))
     folders = [replace(together(time, attempts[time]), name=time) for time in sorted(attempts, key=_moment)]
     if len(attempts) > 1 and not all(map(_moment, attempts)):
         doubt = f"It is not clear which attempt is the latest: {'; '.join(attempts)}. Remove the others."
-        return Handin(replace(entry, doubt=doubt), folders[-1])
-    return latest_attempt(entry, folders)
+        return Handin(replace(member, doubt=doubt), folders[-1])
+    return latest_attempt(member, folders)
 
 
 def _moment(time: str) -> tuple[int, ...]:

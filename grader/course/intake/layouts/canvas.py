@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from grader.course.intake.layouts.handin import Handin
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.intake.names import split_suffix
 from grader.course.intake.people import Id
 from grader.course.intake.tree import Node
@@ -75,8 +75,8 @@ def _handin(attachments: list[_Attachment]) -> Handin:
     last = attachments[-1]
     key = "_".join(filter(None, [last.name, last.user]))
     ids = (Id("anonymous" if last.anonymous else "Canvas", last.user),)
-    entry = Entry(key, last.name, ids, late=last.late, anonymous=last.anonymous)
-    return Handin(entry, Node(key, children=_as_uploaded([each.file for each in attachments])))
+    member = ClassMember(key, last.name, ids, late=last.late, anonymous=last.anonymous)
+    return Handin(member, Node(key, children=_as_uploaded([each.file for each in attachments])))
 
 
 def _as_uploaded(files: list[Node]) -> list[Node]:

@@ -7,7 +7,7 @@ import yaml
 
 from grader.course.intake.archives import DAMAGE, MB, Refused
 from grader.course.intake.layouts.handin import Handin, together
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.intake.names import lms_key
 from grader.course.intake.people import Id
 from grader.course.intake.tree import Node
@@ -44,8 +44,8 @@ def read(nodes: list[Node]) -> tuple[list[Handin], list[Node]]:
                 notes.append(f"Handed in by a group of {len(submitters)}.")
             key = lms_key(person.name, person.sid or person.email.partition("@")[0]) or folder
             ids = (Id("student number", person.sid),) if person.sid else ()
-            entry = Entry(key, person.name, ids, person.email, notes=tuple(notes), group=folder)
-            latest[identity] = Handin(entry, together(folder, [node]))
+            member = ClassMember(key, person.name, ids, person.email, notes=tuple(notes), group=folder)
+            latest[identity] = Handin(member, together(folder, [node]))
     claimed = {folder for folder, submission in submissions.items() if submission.submitters}
     return list(latest.values()), [node for node in nodes if node.name not in claimed]
 

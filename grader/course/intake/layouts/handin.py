@@ -3,14 +3,14 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.intake.tree import Node
 from grader.errors import UsageError
 
 
 @dataclass
 class Handin:
-    entry: Entry
+    member: ClassMember
     """Its `student` is not yet unique or safe, and it has no path."""
     folder: Node
 
@@ -31,17 +31,17 @@ def together(name: str, nodes: list[Node]) -> Node:
     return Node(name, children=[child for node in nodes for child in (node.children if node.is_folder else [node])])
 
 
-def latest_attempt(entry: Entry, oldest_first: list[Node]) -> Handin:
+def latest_attempt(member: ClassMember, oldest_first: list[Node]) -> Handin:
     """Each attempt is a folder, named after its time."""
     *earlier, latest = oldest_first
     if not earlier:
-        return Handin(entry, latest)
+        return Handin(member, latest)
     # Some students add a forgotten file as an attempt of its own.
     names = {file.name.casefold() for file in latest.files()}
     others = {file.name for attempt in earlier for file in attempt.files() if file.is_code or file.is_zip}
     unread = tuple(f"{name} (of an earlier attempt)" for name in sorted(others) if name.casefold() not in names)
     note = f"Resubmitted: the latest of {len(oldest_first)} attempts, of {latest.name}, is graded."
-    return Handin(replace(entry, notes=(note,), unread=unread), latest)
+    return Handin(replace(member, notes=(note,), unread=unread), latest)
 
 
 def refuse_several(assignments: Collection[str]) -> None:

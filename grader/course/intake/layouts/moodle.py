@@ -8,7 +8,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from grader.course.intake.layouts.handin import Handin, together
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.intake.names import lms_key
 from grader.course.intake.people import Id
 from grader.course.intake.tree import Node
@@ -30,5 +30,5 @@ def read(nodes: list[Node]) -> tuple[list[Handin], list[Node]]:
     handins = []
     for (name, number), own in by_owner.items():
         ids = (Id("Moodle", number),) if number else ()
-        handins.append(Handin(Entry(lms_key(name, number), name, ids, anonymous=anonymous), together(name, own)))
+        handins.append(Handin(ClassMember(lms_key(name, number), name, ids, anonymous=anonymous), together(name, own)))
     return handins, strays

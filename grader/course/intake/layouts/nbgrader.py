@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grader.course.intake.layouts import plain
 from grader.course.intake.layouts.handin import Handin, Layout
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.intake.tree import Node
 from grader.errors import UsageError
 
@@ -34,8 +34,10 @@ def read(folder: Node, chosen: str | None) -> Layout | None:
 
 
 def _handin(student: Node, assignment: str) -> Handin:
-    entry = Entry(student.name, student.name)
+    member = ClassMember(student.name, student.name)
     for folder in student.children:
         if folder.name == assignment:
-            return Handin(entry, folder)
-    return Handin(replace(entry, handed_in=False, problem=f"Nothing was handed in for {assignment}."), Node(assignment))
+            return Handin(member, folder)
+    return Handin(
+        replace(member, handed_in=False, problem=f"Nothing was handed in for {assignment}."), Node(assignment)
+    )

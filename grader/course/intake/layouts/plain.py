@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 
 from grader.course.intake.layouts.handin import Handin, Layout, together
-from grader.course.intake.member import Entry
+from grader.course.intake.member import ClassMember
 from grader.course.intake.names import first_few, split_suffix
 from grader.course.intake.tree import ABOUT_THE_FOLDER, Node
 
@@ -26,14 +26,14 @@ def handins(nodes: list[Node]) -> list[Handin]:
         if "/" not in node.name and not ABOUT_THE_FOLDER.fullmatch(node.name):
             name = node.name if node.is_folder else split_suffix(node.name)[0]
             by_name[unicodedata.normalize("NFC", name)].append(node)
-    return [Handin(Entry(name, name), together(name, own)) for name, own in by_name.items()]
+    return [Handin(ClassMember(name, name), together(name, own)) for name, own in by_name.items()]
 
 
 def _doubts(found: list[Handin]) -> list[str]:
-    names = [handin.entry.student for handin in found]
+    names = [handin.member.student for handin in found]
     suspects = {
         "may hold the work of several students or assignments": [
-            handin.entry.student for handin in found if _holds_several(handin.folder, alone=len(found) == 1)
+            handin.member.student for handin in found if _holds_several(handin.folder, alone=len(found) == 1)
         ],
         "may be part of someone's work": [name for name in names if _PART_OF_A_PROJECT.fullmatch(name)],
         "may come from a download that is not recognised": [name for name in names if _MACHINE_MADE.search(name)],

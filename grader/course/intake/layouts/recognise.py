@@ -28,7 +28,7 @@ def download(nodes: list[Node]) -> Layout | None:
         handins, strays = read(nodes)
         if handins:
             added = plain.handins([node for node in strays if node.is_folder or node.is_code or node.is_zip])
-            students = first_few([handin.entry.student for handin in added])
+            students = first_few([handin.member.student for handin in added])
             warning = f"These are not named as in {name}, so each is graded as one student: {students}."
             return Layout(name, handins + added, [warning] if added else [])
     return None
