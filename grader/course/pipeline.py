@@ -50,9 +50,10 @@ def grade_class(inputs: Inputs, out: Path, job: Job, executor: Executor, display
     given = read_overrides(inputs.overrides, job.rubric.points) if inputs.overrides else None
     with folder.held():
         intake = read_source(inputs.source, folder.staging, job.hidden, inputs.subfolder or inputs.assignment)
-        if (inputs.subfolder or (inputs.assignment and not gradebook)) and not intake.subfolder:
-            option = "--subfolder" if inputs.subfolder else "--assignment needs --gradebook, or else it"
-            raise UsageError(f"{option} chooses among nbgrader's folders, but the source is {intake.layout}.")
+        if inputs.subfolder and inputs.subfolder.casefold() != intake.subfolder.casefold():
+            raise UsageError(f"--subfolder chooses among nbgrader's folders, but the source is {intake.layout}.")
+        if inputs.assignment and not gradebook and inputs.assignment.casefold() != intake.subfolder.casefold():
+            raise UsageError(f"--assignment needs --gradebook, as the source is {intake.layout}.")
         display.say(intake.headline)
         members = intake.members
         for class_list in filter(None, [gradebook.table if gradebook else None, roster]):

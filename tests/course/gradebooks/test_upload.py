@@ -264,7 +264,8 @@ def test_a_gradebook_that_cannot_be_filled_is_refused(fill, gradebook, cause):
 
 
 @pytest.mark.parametrize("option", ["assignment", "subfolder"])
-def test_an_option_that_chooses_nothing_is_refused(course, option):
-    course.write({"work/ada.py": ""})
-    with pytest.raises(UsageError, match=f"--{option}.*the source is a plain folder"):
+@pytest.mark.parametrize(("file", "layout"), [("ada.py", "a plain folder"), ("submitted/ada/ex4/a.py", ".*, for ex4")])
+def test_an_option_that_chooses_nothing_is_refused(course, option, file, layout):
+    course.write({f"work/{file}": ""})
+    with pytest.raises(UsageError, match=f"--{option}.*the source is {layout}"):
         course.grade_here(**{option: "ex5"})
