@@ -118,6 +118,7 @@ def test_dask_gives_the_local_grades_although_a_worker_is_killed(course):
     workers[1].wait()
     course.environment["DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"] = "5s"
     run = course.start("--scheduler", address, out="lost")
+    assert "Found 4 students" in run.stdout.readline()
     assert "Waiting for a worker" in run.stdout.readline()
     scheduler.kill()
     assert "was lost" in course.finish(run, status=2)
