@@ -4,16 +4,21 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
-from grader.course import run, summaries
-from grader.course.progress import Display
-from grader.course.task import perform
+from grader.course import pipeline
+from grader.course.intake.sources import read_source
+from grader.course.running import summaries
+from grader.course.running.progress import Display
+from grader.course.running.task import perform
 from grader.job import Job
 from grader.rubric import read_rubric
+from tests.course.downloads import write
 from tests.submissions.faults import FAULTS, RIGHT
 
 SEED = "604417298351126093"
@@ -72,10 +77,11 @@ class Course:
     def grade(self, *options, status=0, **settings):
         return self.finish(self.start(*options, **settings), status)
 
-    def grade_here(self, out="out", seed=SEED, executor=in_turn, **files):
-        inputs = run.Inputs(self.folder / "work", **{option: self.folder / name for option, name in files.items()})
+    def grade_here(self, out="out", seed=SEED, executor=in_turn, assignment=None, subfolder=None, **files):
+        paths = {option: self.folder / name for option, name in files.items()}
+        inputs = pipeline.Inputs(self.folder / "work", assignment=assignment, subfolder=subfolder, **paths)
         job = Job(read_rubric(seed=int(seed)), only=("cost",))
-        return summaries.as_text(run.grade_class(inputs, self.folder / out, job, executor, Display()))
+        return summaries.as_text(pipeline.grade_class(inputs, self.folder / out, job, executor, Display()))
 
     def command(self, *arguments, status=0):
         return self.finish(self.spawn("grader", *arguments), status)
@@ -83,6 +89,9 @@ class Course:
     def grades(self):
         with (self.out / "grades.csv").open(encoding="utf-8", newline="") as file:
             return {row["student"]: row for row in csv.DictReader(file)}
+
+    def upload(self):
+        return (self.out / "gradebook-filled.csv").read_text(encoding="utf-8-sig").splitlines()
 
     def records(self):
         """When each student was last graded."""
@@ -116,3 +125,22 @@ class Course:
 def course(tmp_path):
     with contextlib.closing(Course(tmp_path)) as course:
         yield course
+
+
+@pytest.fixture
+def intake(tmp_path):
+    def intake(source, **options):
+        if isinstance(source, bytes):
+            source = write(tmp_path, {"class.zip": source}) / "class.zip"
+        return read_source(source, Path(tempfile.mkdtemp(dir=tmp_path)), **options)
+
+    return intake
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def saved(text, encoding="utf-8"):
+        (tmp_path / "in.csv").write_bytes(text.encode(encoding))
+        return tmp_path / "in.csv"
+
+    return saved
