@@ -39,6 +39,7 @@
 # - Integer input gives float results. Take care with `np.zeros_like` and `.copy()`, which keep an integer type.
 # - No function changes its arguments, and no result shares memory with one.
 # - The checks use many inputs besides the data below, so work from the arguments alone. Any correct method passes.
+#   They include sizes and values far above and below the lesson's, so do not cap, cut short or round anything.
 #
 # Provided code
 # =============

@@ -18,7 +18,7 @@ def holdout_error(X, y, X_test, y_test, lam, penalized=True):
 REST = IMPORT + TRAIN + HOLDOUT
 BROKEN_COSTS = {
     "wrong": (COST_WITHOUT_HALF, "partial"),
-    "stub": (cost_that("raise NotImplementedError"), "missing"),
+    "stub": (cost_that("raise NotImplementedError"), "failed"),
     "absent": ("", "missing"),
     "raising": (cost_that("1 / 0"), "failed"),
     "endless": (cost_that("while True: pass"), "failed"),

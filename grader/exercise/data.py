@@ -70,10 +70,10 @@ def degree8(split: str, scaled_by: str | None = None) -> tuple[Array, Array]:
 
 
 @cache
-def wiggles() -> tuple[list[tuple[Array, Array]], Array, Array]:
+def wiggles(sets: int = 60) -> tuple[list[tuple[Array, Array]], Array, Array]:
     """The lesson's noisy samples of a sine wave, the test points, and the wave there."""
     rng, x, x_test = np.random.default_rng(0), np.linspace(-1, 1, 15), np.linspace(-1, 1, 41)
-    return [(x, np.sin(3 * x + 1) + rng.normal(0, 0.4, len(x))) for _ in range(60)], x_test, np.sin(3 * x_test + 1)
+    return [(x, np.sin(3 * x + 1) + rng.normal(0, 0.4, len(x))) for _ in range(sets)], x_test, np.sin(3 * x_test + 1)
 
 
 @cache

@@ -71,7 +71,7 @@ def _rescaled(plain: Splits) -> Cases:
     """Each shares its X or its y with another, so that a stale cache shows too."""
     return {
         "large targets": (*scaled(plain, y=1e4), 2.0),
-        "small targets": (*scaled(plain, y=0.02), 2.0),
+        "small targets": (*scaled(plain, y=0.03), 0.0),
         "no penalty": (*plain, 0.0),
         "small features and no penalty": (*scaled(plain, x=_FAINT), 0.0),
         "small features and a small lambda": (*scaled(plain, x=_FAINT), 3.14e-4),
@@ -101,7 +101,6 @@ def curves(rng: Generator) -> Cases:
     wide = splits(rng, rows=31, columns=30)
     return {
         "30 parameters": (wide.X[:3], wide.y[:3], wide.X_val, wide.y_val, 20.0),
-        "a large feature": (*with_an_outlier(rng, 3), 2.0),
         "a large lambda": (*scaled(splits(rng, 3, 2), x=10), 2000.0),
         **_rescaled(splits(rng, 3, 2)),
     }
@@ -142,8 +141,14 @@ def samples(rng: Generator) -> dict[str, tuple[Array, Array, Array, Array]]:
     }
 
 
+def spaced(rng: Generator, rows: int, columns: int) -> Array:
+    """Ones, then features from about -2 to 2 in which no two rows are alike."""
+    steps = [rng.permutation(np.linspace(-2, 2, rows)) + rng.normal(0, 0.1, rows) for _ in range(columns - 1)]
+    return np.column_stack([np.ones(rows), *steps])
+
+
 def _uncorrelated(rng: Generator, rows: int, columns: int) -> Array:
-    X = np.linalg.qr(np.column_stack([np.ones(rows), rng.normal(size=(rows, columns - 1))]))[0] * np.sqrt(rows)
+    X = np.linalg.qr(spaced(rng, rows, columns))[0] * np.sqrt(rows)
     X[:, 0] = 1
     return X
 

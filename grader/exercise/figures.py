@@ -70,7 +70,7 @@ def _lambda_curve(student: Student) -> list[Figure]:
 
 
 def _decomposition(student: Student) -> list[Figure]:
-    degrees = list(range(1, 9))
+    degrees = data.DEGREES
     own = np.hstack([student.bias_variance_by_degree(*data.wiggles(), [degree]) for degree in degrees])
     lines = compared(
         degrees, list(own), oracle.bias_variance_by_degree(*data.wiggles(), degrees), ["bias²", "variance"]
@@ -87,7 +87,14 @@ def _degree_curve(student: Student) -> list[Figure]:
 def _accuracy(question: str, settings: Any, x: Any, expected: Any, x_label: str, student: Student) -> list[Figure]:
     own = accuracies.on_the_tumours(getattr(student, question), settings)
     lines = compared(x, [scores.mean(axis=1) for scores in own[-2:]], expected["liblinear"])
-    return [Figure("The classifier (expected: liblinear; lbfgs is right too)", x_label, "Mean accuracy", lines)]
+    return [
+        Figure(
+            "The classifier (expected: with a penalised intercept; without is right too)",
+            x_label,
+            "Mean accuracy",
+            lines,
+        )
+    ]
 
 
 FIGURES: dict[str, Callable[[Student], list[Figure]]] = {

@@ -9,7 +9,8 @@ from grader.text import encodable
 
 CODE_SUFFIXES = (".py", ".ipynb")
 OTHER_LANGUAGES = {".m", ".mlx", ".r", ".rmd", ".qmd", ".jl", ".java", ".c", ".cpp", ".cs", ".go", ".pyw", ".pyx"}
-DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".html", ".htm", ".zip", ".rar", ".7z", ".tar", ".gz"}
+_ARCHIVES = {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst"}
+DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".html", ".htm", *_ARCHIVES}
 TEXTS = {"", ".txt", ".md", ".json", ".bak"}
 MAX_FILES = 2000
 MAX_SAVED_MB = 200

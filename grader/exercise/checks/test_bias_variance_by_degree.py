@@ -22,8 +22,8 @@ STUDIES = made_by(problems.study, (2, 4), (1, 3))
 
 
 @cache
-def on_the_sine_wave(degree: int) -> Any:
-    return oracle.bias_variance_by_degree(*data.wiggles(), [degree])
+def on_the_sine_wave(sets: int, degree: int) -> Any:
+    return oracle.bias_variance_by_degree(*data.wiggles(sets), [degree])
 
 
 def assert_curve(student: Student, study: Any, name: str) -> None:
@@ -52,9 +52,11 @@ def test_trade_off(student: Student) -> None:
     """On the lesson's sine wave, bias² falls and variance rises, and their sum is lowest at degree 4."""
     # One degree to a call, so that a slow solver stays within the time limit.
     for degree in range(1, 9):
-        # From degree 6 on, right solvers stop at different points of a long, flat valley.
-        tolerance = Tolerance(1e-2, 1e-4) if degree < 6 else Tolerance(0.3, 1e-3)
-        assert_close(student.bias_variance_by_degree(*data.wiggles(), [degree]), on_the_sine_wave(degree), tolerance)
+        # From degree 6 on, right solvers take long, and stop at different points of a flat valley.
+        sets, tolerance = (60, Tolerance(1e-2, 1e-4)) if degree < 6 else (12, Tolerance(0.3, 1e-3))
+        assert_close(
+            student.bias_variance_by_degree(*data.wiggles(sets), [degree]), on_the_sine_wave(sets, degree), tolerance
+        )
 
 
 @points(0.25, supporting=True, needs="contract")

@@ -94,6 +94,7 @@ def test_extremes(student: Student, seed: int) -> None:
     rng = np.random.default_rng(seed)
     X, y, X_val, y_val = extremes.splits(rng, rows=110, columns=2)
     cases = extremes.curves(rng) | {"55 training rows and 147 others": (X[:55], y[:55], X_val, y_val, 3.0)}
+    cases["a large feature"] = *extremes.with_an_outlier(rng, 3), 2.0
     cases["eight like rows first"] = X[[0] * 8 + [1, 2]], np.append([3.0] * 8, [9, -4]), X_val[:4], y_val[:4], 3.0
     assert_right_at_any_scale(student.learning_curve_errors, cases)
     extremes.assert_misses_nothing(student.learning_curve_errors, np.random.default_rng(seed))

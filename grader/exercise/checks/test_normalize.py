@@ -13,7 +13,7 @@ from grader.checking.asserts import (
 from grader.checking.compare import Tolerance
 from grader.checking.marks import points
 from grader.checking.student import Student
-from grader.exercise import data, oracle, problems
+from grader.exercise import data, extremes, oracle, problems
 from grader.exercise.problems import Array
 from grader.exercise.strategies import made_by
 
@@ -77,8 +77,9 @@ def test_extremes(student: Student, seed: int) -> None:
     rng = np.random.default_rng(seed)
 
     def design(rows: int = 5, columns: int = 3, unit: float = 1, centre: float = 1) -> Array:
-        spaced = rng.permuted(np.tile(np.linspace(-2, 2, rows), (columns - 1, 1)), axis=1).T
-        return np.column_stack([np.ones(rows), (centre + spaced + rng.normal(0, 0.1, spaced.shape)) * unit])
+        X = extremes.spaced(rng, rows, columns)
+        X[:, 1:] = (X[:, 1:] + centre) * unit
+        return X
 
     sizes: Any = {
         "3,000 rows": {"rows": 3000},

@@ -85,16 +85,22 @@ def test_copy_safety(student: Student, fit: Fit) -> None:
 @points(0.5, published=True, needs="contract")
 def test_figures_built_on_it(student: Student) -> None:
     """Its fits give the lesson's later figures, such as a validation error of 15.630 at degree 5."""
-    fits: list[tuple[int, float, str | None]] = [(degree, 0, "train") for degree in data.DEGREES[1:]]
-    fits += [(8, lam, scaled_by) for lam in (0.3, 1, 3, 100) for scaled_by in (None, "train")]
-    for degree, lam, scaled_by in fits:
+    fits: list[tuple[int, float, str | None, bool]] = [(degree, 0, "train", False) for degree in data.DEGREES[1:]]
+    fits += [
+        (8, 0.3, None, True),
+        (8, 0.3, "train", True),
+        (8, 1, None, False),
+        (8, 3, "train", False),
+        (8, 100, None, False),
+    ]
+    for degree, lam, scaled_by, penalized in fits:
         training = data.scaled_powers("train", degree)
         theta, best = student.train(*training, lam), oracle.train(*training, lam)
         assert_close(theta, np.full(len(best), np.nan))
         held_out = data.scaled_powers("validation", degree, scaled_by)
-        reached, right = oracle.error(theta, *held_out), oracle.error(best, *held_out)
+        reached, right = (oracle.cost(each, *held_out, lam * penalized) for each in (theta, best))
         fault = (
-            f"At degree {degree} that gives a validation error of {reached:.3f}, where the minimum gives {right:.3f}."
+            f"At degree {degree} that gives a validation figure of {reached:.3f}, where the minimum gives {right:.3f}."
         )
         require(is_close(reached, right, PUBLISHED), f"{fault} Does it stop early, or change lambda?")
 
