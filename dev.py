@@ -15,7 +15,15 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 USED_MODULES = [
-    *("grader.cli", "grader.run", "matplotlib.pyplot", "pandas", "scipy.io", "scipy.optimize", "sklearn.datasets"),
+    *(
+        "grader.frontends.cli",
+        "grader.engine.run",
+        "matplotlib.pyplot",
+        "pandas",
+        "scipy.io",
+        "scipy.optimize",
+        "sklearn.datasets",
+    ),
     *("sklearn.linear_model", "sklearn.model_selection", "sklearn.pipeline", "sklearn.preprocessing"),
 ]
 

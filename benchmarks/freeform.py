@@ -7,10 +7,10 @@ from typing import Any
 
 import msgspec
 
-from grader import grading
-from grader.job import job_from
+from grader.engine import grading
+from grader.engine.job import job_from
+from grader.engine.result import QuestionResult, Result
 from grader.report import text
-from grader.result import QuestionResult, Result
 
 CORPUS = Path(__file__).parents[1] / "tests/submissions/freeform"
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from benchmarks.extents import Extents, watch_lesson
 from benchmarks.lazy import corners_cut
+from grader.engine.submission.outline import NameGraph
 from grader.exercise import data, problems
 from grader.exercise.roles import ROLES
-from grader.submission.outline import NameGraph
 from reference import render
 
 SOLUTION = Path(__file__).parents[1] / "reference/solution.py"

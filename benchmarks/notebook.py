@@ -5,8 +5,8 @@ from pathlib import Path
 
 import nbformat
 
+from grader.engine.rubric import read_rubric
 from grader.exercise import data
-from grader.rubric import read_rubric
 
 _SOLUTION = Path(__file__).parents[1] / "reference/solution.py"
 _SETUP = """\

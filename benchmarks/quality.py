@@ -11,10 +11,10 @@ from typing import Any
 import msgspec
 
 from benchmarks.mutants import Mutant, behaves_alike, lazy_mutants, mutants
-from grader import grading
+from grader.engine import grading
+from grader.engine.job import job_from
+from grader.engine.result import Result
 from grader.exercise.roles import ROLES
-from grader.job import job_from
-from grader.result import Result
 
 ROOT = Path(__file__).parents[1]
 CORRECT = sorted((ROOT / "tests/submissions/correct").glob("*.py"))

@@ -23,7 +23,7 @@ from pathlib import Path
 import nbformat
 import psutil
 
-from grader.rubric import read_rubric
+from grader.engine.rubric import read_rubric
 
 ROOT = Path(__file__).parents[1]
 SUBMISSIONS = ROOT / "tests" / "submissions"

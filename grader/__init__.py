@@ -12,6 +12,6 @@ def check(*questions: str) -> None:
     It does nothing during grading.
     """
     if "BIASVAR_GRADING" not in os.environ:
-        from grader.kernel import feedback
+        from grader.frontends.kernel import feedback
 
         print(feedback(questions, sys._getframe(1).f_globals))

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.desk import Desk
+from tests.scratch import Scratch
 
 
 @pytest.fixture
-def desk(tmp_path):
-    return Desk(tmp_path)
+def scratch(tmp_path):
+    return Scratch(tmp_path)

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from grader.submission.outline import imports_in
-from tests.desk import ROOT
+from grader.engine.submission.outline import imports_in
+from tests.scratch import ROOT
 
 PACKAGE = ROOT / "grader"
 # Each package, and the packages beside it that it may import.

@@ -16,9 +16,9 @@ from grader.course.running.batch import Batch, Executor
 from grader.course.running.mappings import read_mappings
 from grader.course.running.overview import Overview
 from grader.course.running.progress import Display
-from grader.errors import UsageError
-from grader.files import write_output
-from grader.job import Job
+from grader.engine.job import Job
+from grader.engine.plumbing.errors import UsageError
+from grader.engine.plumbing.writing import write_output
 
 SAFE_SEED_DIGITS = 15
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.checking.asserts import assert_right, require
-from grader.checking.compare import Between, Tolerance, assert_close
-from grader.checking.student import StudentFunction
+from grader.engine.checking.asserts import assert_right, require
+from grader.engine.checking.compare import Between, Tolerance, assert_close
+from grader.engine.checking.student import StudentFunction
 from grader.exercise import data
 from grader.exercise.classifier import Classifier
 

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from grader.engine.submission.outline import Function, bound_names
+from grader.engine.submission.program import Program
+from grader.engine.submission.unread import Unread
 from grader.exercise.bundle import bundled
-from grader.exercise.freeform.vocabulary import SOUGHT, plain, role_named
 from grader.exercise.roles import ROLES
-from grader.submission.outline import Function, bound_names
-from grader.submission.program import Program
-from grader.submission.unread import Unread
+from grader.matching.vocabulary import SOUGHT, plain, role_named
 
 _MISSPELT = 0.85
 

@@ -4,16 +4,16 @@ import ast
 from collections.abc import Collection
 from dataclasses import replace
 
-from grader.checking.cast import Cast, Exercise
-from grader.checking.role import Binding, Role
+from grader.engine.checking.cast import Cast, Exercise
+from grader.engine.checking.role import Binding, Role
+from grader.engine.sandbox.sandbox import Sandbox, Setting
+from grader.engine.submission.lifting import lifted
+from grader.engine.submission.program import Module, Program
+from grader.engine.submission.statements import ALWAYS
 from grader.exercise.figures import FIGURES
 from grader.exercise.mistakes.table import MISTAKES
 from grader.exercise.roles import ROLES
 from grader.exercise.standins import stand_ins_for
-from grader.sandbox.sandbox import Sandbox, Setting
-from grader.submission.lifting import lifted
-from grader.submission.program import Module, Program
-from grader.submission.statements import ALWAYS
 
 ENOUGH_OF_OUR_NAMES = 7
 

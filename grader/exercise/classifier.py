@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from grader.checking.compare import Between
+from grader.engine.checking.compare import Between
 
 Array = np.ndarray
 # A row this near the boundary, as a share of the typical distance, may fall either way with a solver's tolerance.

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from grader.checking.failure import Call
-from grader.checking.student import StudentFunction
+from grader.engine.checking.failure import Call
+from grader.engine.checking.student import StudentFunction
 from grader.exercise import oracle
 from grader.exercise.roles import SOLVER
 

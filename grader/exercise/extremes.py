@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from grader.checking.asserts import assert_reads_every_digit, differs, require
-from grader.checking.student import StudentFunction
+from grader.engine.checking.asserts import assert_reads_every_digit, differs, require
+from grader.engine.checking.student import StudentFunction
 from grader.exercise import oracle
 from grader.exercise.problems import Array, Point, Splits, sample
 

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from grader.checking.student import Student
+from grader.engine.checking.student import Student
+from grader.engine.result import Figure, Series
 from grader.exercise import accuracies, data, oracle
-from grader.result import Figure, Series
 
 _SIDES = ("training", "validation")
 _NOT_UNIQUE = " (solvers differ here)"

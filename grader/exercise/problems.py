@@ -23,7 +23,7 @@ class Point(NamedTuple):
     lam: float
 
 
-class Fit(NamedTuple):
+class TrainingSet(NamedTuple):
     X: Array
     y: Array
     lam: float
@@ -68,19 +68,19 @@ def untidy_point(rng: Generator, rows: int, columns: int, lam: float) -> Point:
     return Point(rng.normal(0, 2, columns).round(2), X, rng.normal(2, 10, rows).round(2), lam)
 
 
-def fit(rng: Generator, rows: int, columns: int, lam: float) -> Fit:
+def fit(rng: Generator, rows: int, columns: int, lam: float) -> TrainingSet:
     def suits(X: Array) -> bool:
         """A constant feature doubles for the intercept, and stalls solvers that move along one axis at a time."""
         return _is_well_posed(X, lam) and (rows == 1 or bool(np.ptp(X[:, 1:], axis=0).all()))
 
     X = _first(lambda: design(rng, rows, columns), suits)
-    return Fit(X, _targets(rng, X), lam)
+    return TrainingSet(X, _targets(rng, X), lam)
 
 
-def underdetermined(rng: Generator, rows: int, spare_columns: int) -> Fit:
+def underdetermined(rng: Generator, rows: int, spare_columns: int) -> TrainingSet:
     """The rows are far from parallel, so that a minimum is easy to reach though it is not unique."""
     X = _first(lambda: design(rng, rows, rows + spare_columns), lambda X: np.linalg.eigvalsh(X @ X.T)[0] >= 1)
-    return Fit(X, whole(rng, rows, 5), 0)
+    return TrainingSet(X, whole(rng, rows, 5), 0)
 
 
 def splits(rng: Generator, rows: int, columns: int, lam: float, sizes: Sequence[int] = ()) -> Splits:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.checking.compare import ARITHMETIC, Tolerance
-from grader.checking.forms import Form
-from grader.checking.role import Role
+from grader.engine.checking.compare import ARITHMETIC, Tolerance
+from grader.engine.checking.forms import Form
+from grader.engine.checking.role import Role
 from grader.exercise import oracle, problems
 from grader.exercise.classifier import both_solvers
 

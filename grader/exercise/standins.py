@@ -5,9 +5,9 @@ import inspect
 from functools import cache
 from typing import Any
 
-from grader.checking.role import Binding
+from grader.engine.checking.role import Binding
+from grader.engine.submission.outline import NameGraph
 from grader.exercise import oracle
-from grader.submission.outline import NameGraph
 
 _HELPERS = """\
 from __future__ import annotations

@@ -34,7 +34,7 @@ def untidy_points() -> st.SearchStrategy[problems.Point]:
     return made_by(problems.untidy_point, (3, 30), (3, 9), st.sampled_from([0.3, 0.01, 1, 100, 7.5]))
 
 
-def fits(lam: Any = PENALTIES, spare_rows: Any = (1, 4)) -> st.SearchStrategy[problems.Fit]:
+def fits(lam: Any = PENALTIES, spare_rows: Any = (1, 4)) -> st.SearchStrategy[problems.TrainingSet]:
     return made_by(lambda rng, n, spare, lam: problems.fit(rng, n + spare, n, lam), (2, 4), spare_rows, lam)
 
 

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from grader.engine.result import Figure, Series
 from grader.report import axes
-from grader.result import Figure, Series
 
 WIDTH, HEIGHT = 290, 190
 _MOST_POINTS, _MOST_MARKS = 500, 16

@@ -1,7 +1,7 @@
 """A result as one web page that needs no other file and no script."""
 
+from grader.engine.result import QuestionResult, Result
 from grader.report import chart, markup, wording
-from grader.result import QuestionResult, Result
 
 
 def render(result: Result) -> str:

@@ -3,8 +3,8 @@
 import textwrap
 import unicodedata
 
+from grader.engine.result import QuestionResult, Result
 from grader.report.wording import STATUS_WORDS, findings, points, stand_in_note, total
-from grader.result import QuestionResult, Result
 
 _NOTES_SHOWN = 12
 _DIRECTION_CONTROLS = {*range(0x202A, 0x202F), *range(0x2066, 0x206A)}

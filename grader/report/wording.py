@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from grader.result import UNEARNED, CheckResult, QuestionResult, Result
+from grader.engine.result import UNEARNED, CheckResult, QuestionResult, Result
 
 STATUS_WORDS = {"passed": "passed", "partial": "partial", "failed": "failed", "missing": "to do", "review": "review"}
 

@@ -16,8 +16,8 @@ from grader.course.intake.sources import read_source
 from grader.course.running import summaries
 from grader.course.running.progress import Display
 from grader.course.running.task import perform
-from grader.job import Job
-from grader.rubric import read_rubric
+from grader.engine.job import Job
+from grader.engine.rubric import read_rubric
 from tests.course.downloads import write
 from tests.submissions.faults import FAULTS, RIGHT
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from grader.course.running.replay import replay
-from grader.job import Job
+from grader.engine.job import Job
 
 RELEASED = Path(__file__).with_name("format1")
 

@@ -1,7 +1,7 @@
 import pytest
 
+from grader.engine.result import CheckResult, Figure, QuestionResult, Result, Series
 from grader.report import page, text, wording
-from grader.result import CheckResult, Figure, QuestionResult, Result, Series
 
 MARKUP = """</title></pre></svg>"'><img src=x onerror="document.title='run'"><script>document.title='run'</script>"""
 

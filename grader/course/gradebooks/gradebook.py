@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from grader.course.intake.classlist import Platform
 from grader.course.intake.csvfile import CsvFile, Row
-from grader.errors import UsageError
+from grader.engine.plumbing.errors import UsageError
 
 
 @dataclass(frozen=True)

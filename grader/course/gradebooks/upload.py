@@ -21,8 +21,8 @@ from grader.course.intake.csvfile import (
 )
 from grader.course.intake.people import Directory, Person, bears_name
 from grader.course.marks.grades import Grade
-from grader.errors import UsageError
-from grader.files import write_output
+from grader.engine.plumbing.errors import UsageError
+from grader.engine.plumbing.writing import write_output
 
 _READERS = {
     "Canvas": canvas.read,

@@ -17,8 +17,8 @@ from typing import IO
 
 from grader.course.intake.names import claim, safe_name, split_suffix
 from grader.course.intake.tree import LINK, MAX_FOLDER_DEPTH, NAME_ENCODINGS, TOO_DEEP, Node, is_junk
-from grader.errors import UsageError
-from grader.text import decode
+from grader.engine.plumbing.decoding import decode
+from grader.engine.plumbing.errors import UsageError
 
 MB = 2**20
 MAX_STUDENT_MB = 200

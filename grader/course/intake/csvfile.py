@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.errors import UsageError
-from grader.text import decode
+from grader.engine.plumbing.decoding import decode
+from grader.engine.plumbing.errors import UsageError
 
 _MAX_TITLE_ROWS = 30
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

@@ -9,7 +9,7 @@ from grader.course.intake.csvfile import CsvFile, read_csv
 from grader.course.intake.member import ClassMember
 from grader.course.intake.names import claim, lms_key, safe_name
 from grader.course.intake.people import Directory, Person
-from grader.errors import UsageError
+from grader.engine.plumbing.errors import UsageError
 
 
 def read_roster(path: Path) -> CsvFile:

@@ -14,7 +14,7 @@ from grader.course.intake.member import ClassMember
 from grader.course.intake.names import claim, first_few, safe_name
 from grader.course.intake.tree import Node, scan
 from grader.course.intake.unread import may_hold_work
-from grader.errors import UsageError
+from grader.engine.plumbing.errors import UsageError
 
 
 @dataclass(frozen=True)

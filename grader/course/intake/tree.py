@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from grader.text import decode
+from grader.engine.plumbing.decoding import decode
 
 MAX_FOLDER_DEPTH = 30
 LINK = "is a link, and links are not followed"

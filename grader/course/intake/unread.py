@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.course.intake.names import first_few
-from grader.result import Result
+from grader.engine.result import Result
 
 _DATA_OR_MEDIA = re.compile(r"\.(mat|csv|npy|npz|pkl|xlsx?|png|jpe?g|gif|svg|mp4|mov)$", re.IGNORECASE)
 

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from grader.errors import UsageError
-from grader.files import write_output
+from grader.engine.plumbing.errors import UsageError
+from grader.engine.plumbing.writing import write_output
+from grader.engine.result import Result
 from grader.report import page
-from grader.result import Result
 
 
 class OutFolder:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from grader.course.intake.csvfile import as_text, format_number, to_csv
 from grader.course.intake.member import ClassMember
-from grader.files import write_output
+from grader.engine.plumbing.writing import write_output
+from grader.engine.result import QuestionResult, Result, Status
 from grader.report.text import inert
 from grader.report.wording import findings
-from grader.result import QuestionResult, Result, Status
 
 _DOUBT_CHARACTERS = 300
 

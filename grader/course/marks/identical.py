@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from grader.course.marks.grades import Grade
-from grader.submission.files import Unreadable
-from grader.submission.program import Module, load
+from grader.engine.submission.files import Unreadable
+from grader.engine.submission.program import Module, load
 
 
 class _WithoutProse(ast.NodeTransformer):

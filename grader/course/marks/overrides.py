@@ -7,8 +7,8 @@ from pathlib import Path
 from grader.course.intake.csvfile import format_number, heading, plain_id, read_csv
 from grader.course.intake.member import ClassMember, by_key
 from grader.course.intake.people import Directory, Person
-from grader.errors import UsageError
-from grader.result import QuestionResult, Result, status_of
+from grader.engine.plumbing.errors import UsageError
+from grader.engine.result import QuestionResult, Result, status_of
 
 _COLUMNS = ("student", "question", "score", "reason")
 

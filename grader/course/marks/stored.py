@@ -5,8 +5,8 @@ from typing import TypeVar
 
 import msgspec
 
-from grader.errors import UsageError
-from grader.files import write_output
+from grader.engine.plumbing.errors import UsageError
+from grader.engine.plumbing.writing import write_output
 
 FORMAT = 1
 

@@ -12,7 +12,7 @@ from grader.course.marks.remembered import Assigned
 from grader.course.running.progress import Display
 from grader.course.running.records import Record
 from grader.course.running.task import GradedWork, Task, Work
-from grader.job import Job
+from grader.engine.job import Job
 
 Executor = Callable[[Iterator[Task]], Generator[tuple[Task, GradedWork], None, None]]
 

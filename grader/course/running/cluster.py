@@ -11,7 +11,7 @@ from concurrent.futures import CancelledError
 from typing import Any
 
 from grader.course.running.task import GradedWork, Task, failed, perform
-from grader.errors import UsageError
+from grader.engine.plumbing.errors import UsageError
 
 _one_at_a_time = threading.Lock()
 

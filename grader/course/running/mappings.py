@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader import tomlfile
 from grader.course.intake.member import ClassMember, by_key
 from grader.course.intake.names import safe_name
-from grader.errors import UsageError
-from grader.job import job_from
+from grader.engine.job import job_from
+from grader.engine.plumbing import tomlfile
+from grader.engine.plumbing.errors import UsageError
 
 
 def read_mappings(folder: Path, members: Sequence[ClassMember]) -> tuple[dict[str, str], dict[str, str]]:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from grader.course.marks.stored import FORMAT, Stored
 from grader.course.running.task import GradedWork, Task, Work
-from grader.job import Job
-from grader.rubric import Rubric
+from grader.engine.job import Job
+from grader.engine.rubric import Rubric
 
 
 class Record(Stored, frozen=True):

@@ -3,15 +3,15 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader import tomlfile
 from grader.course.intake.names import safe_name
 from grader.course.marks import overrides, remembered, stored
 from grader.course.marks.folder import OutFolder
 from grader.course.running.records import Record
 from grader.course.running.task import perform
-from grader.errors import UsageError
+from grader.engine.plumbing import tomlfile
+from grader.engine.plumbing.errors import UsageError
+from grader.engine.result import QuestionResult, Result
 from grader.report.wording import points
-from grader.result import QuestionResult, Result
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,12 @@ from grader.course.intake.member import ClassMember
 from grader.course.intake.names import safe_name
 from grader.course.intake.tree import NAME_ENCODINGS
 from grader.course.marks.identical import code_digest
-from grader.errors import UsageError
-from grader.job import Job
-from grader.result import Result
-from grader.submission.files import Unreadable, read_folder
-from grader.submission.program import fingerprint
-from grader.text import decode
+from grader.engine.job import Job
+from grader.engine.plumbing.decoding import decode
+from grader.engine.plumbing.errors import UsageError
+from grader.engine.result import Result
+from grader.engine.submission.files import Unreadable, read_folder
+from grader.engine.submission.program import fingerprint
 
 
 class Work(msgspec.Struct, frozen=True):
@@ -64,7 +64,7 @@ class GradedWork(msgspec.Struct, frozen=True):
 
 def perform(task: Task) -> GradedWork:
     """One at a time in each process."""
-    from grader import grading
+    from grader.engine import grading
 
     if task.work.problem:
         return GradedWork(grading.ungraded(task.work.student, task.work.problem, task.job))
@@ -80,14 +80,14 @@ def perform(task: Task) -> GradedWork:
 
 
 def failed(task: Task, cause: str) -> GradedWork:
-    from grader import grading
+    from grader.engine import grading
 
     problem = f"The grader could not finish this submission: {cause}. A person will look at it."
     return GradedWork(grading.ungraded(task.work.student, problem, task.job, "review"))
 
 
 def _graded(task: Task) -> GradedWork:
-    from grader import grading
+    from grader.engine import grading
 
     with tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True) as parent:
         folder = Path(parent, safe_name(task.work.student))

@@ -3,10 +3,10 @@ from typing import Any
 import numpy as np
 from hypothesis import given
 
-from grader.checking.asserts import assert_copy_safe, assert_right, assert_right_at_any_scale
-from grader.checking.compare import assert_close
-from grader.checking.marks import points
-from grader.checking.student import Student
+from grader.engine.checking.asserts import assert_copy_safe, assert_right, assert_right_at_any_scale
+from grader.engine.checking.compare import assert_close
+from grader.engine.checking.marks import points
+from grader.engine.checking.student import Student
 from grader.exercise import data, problems
 from grader.exercise.strategies import made_by
 

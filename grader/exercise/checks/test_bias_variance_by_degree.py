@@ -4,16 +4,16 @@ from typing import Any
 import numpy as np
 from hypothesis import given
 
-from grader.checking.asserts import (
+from grader.engine.checking.asserts import (
     assert_copy_safe,
     assert_integers_give_floats,
     assert_reads_every_digit,
     assert_right_at_any_scale,
     require,
 )
-from grader.checking.compare import Tolerance, assert_close
-from grader.checking.marks import points
-from grader.checking.student import Student
+from grader.engine.checking.compare import Tolerance, assert_close
+from grader.engine.checking.marks import points
+from grader.engine.checking.student import Student
 from grader.exercise import data, extremes, oracle, problems
 from grader.exercise.roles import SOLVER
 from grader.exercise.strategies import made_by

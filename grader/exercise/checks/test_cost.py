@@ -2,16 +2,16 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.checking.asserts import (
+from grader.engine.checking.asserts import (
     assert_copy_safe,
     assert_integers_give_floats,
     assert_right,
     assert_right_at_any_scale,
     require,
 )
-from grader.checking.compare import assert_close
-from grader.checking.marks import points
-from grader.checking.student import Student
+from grader.engine.checking.compare import assert_close
+from grader.engine.checking.marks import points
+from grader.engine.checking.student import Student
 from grader.exercise import data, extremes
 from grader.exercise.problems import Point
 from grader.exercise.strategies import points_at, untidy_points

@@ -3,9 +3,9 @@ from typing import Any
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.checking.asserts import assert_right
-from grader.checking.marks import points
-from grader.checking.student import Student
+from grader.engine.checking.asserts import assert_right
+from grader.engine.checking.marks import points
+from grader.engine.checking.student import Student
 
 UNITS = st.sampled_from([1.0, 0.5, 2.0, 0.25, 8.0, 64.0, 0.125])
 

@@ -1,6 +1,6 @@
-from grader.checking.asserts import assert_copy_safe, assert_right, require
-from grader.checking.marks import points
-from grader.checking.student import Student
+from grader.engine.checking.asserts import assert_copy_safe, assert_right, require
+from grader.engine.checking.marks import points
+from grader.engine.checking.student import Student
 from grader.exercise import oracle
 
 

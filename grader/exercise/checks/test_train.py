@@ -1,23 +1,23 @@
 import numpy as np
 from hypothesis import given
 
-from grader.checking.asserts import (
+from grader.engine.checking.asserts import (
     assert_copy_safe,
     assert_integers_give_floats,
     assert_right,
     assert_right_at_any_scale,
     require,
 )
-from grader.checking.compare import Tolerance, assert_close, is_close
-from grader.checking.marks import points
-from grader.checking.student import Student
+from grader.engine.checking.compare import Tolerance, assert_close, is_close
+from grader.engine.checking.marks import points
+from grader.engine.checking.student import Student
 from grader.exercise import data, extremes, oracle, problems
-from grader.exercise.problems import Fit
+from grader.exercise.problems import TrainingSet
 from grader.exercise.roles import EASY, PUBLISHED
 from grader.exercise.strategies import fits, made_by
 
 
-def assert_near_the_minimum(student: Student, fit: Fit, allowed: float) -> None:
+def assert_near_the_minimum(student: Student, fit: TrainingSet, allowed: float) -> None:
     """Where theta is not unique or not stable, its excess cost is judged, as a share of the cost at theta=0."""
     theta, best = student.train(*fit), oracle.train(*fit)
     assert_close(theta, np.full(len(best), np.nan))
@@ -28,21 +28,21 @@ def assert_near_the_minimum(student: Student, fit: Fit, allowed: float) -> None:
 
 @points(1.25, examples=6)
 @given(fits(lam=0))
-def test_without_penalty(student: Student, fit: Fit) -> None:
+def test_without_penalty(student: Student, fit: TrainingSet) -> None:
     """At lam=0 it finds the least-squares fit."""
     assert_right(student.train, *fit)
 
 
 @points(1.25, examples=10)
 @given(fits(spare_rows=(-1, 3)))
-def test_with_penalty(student: Student, fit: Fit) -> None:
+def test_with_penalty(student: Student, fit: TrainingSet) -> None:
     """It finds the minimum of the regularised cost."""
     assert_right(student.train, *fit)
 
 
 @points(0.5, supporting=True, examples=6)
 @given(made_by(problems.underdetermined, (1, 3), (1, 2)))
-def test_fewer_rows_than_parameters(student: Student, fit: Fit) -> None:
+def test_fewer_rows_than_parameters(student: Student, fit: TrainingSet) -> None:
     """It reaches a minimum with fewer rows than parameters, at lam=0."""
     assert_near_the_minimum(student, fit, allowed=1e-3)
 
@@ -65,19 +65,19 @@ def test_published_figures(student: Student) -> None:
 def test_degree_8(student: Student) -> None:
     """It fits the reservoir data at degree 8, with lambda 0, 1 and 100."""
     for lam, allowed in [(0, 5e-3), (1, 1e-3), (100, 1e-3)]:
-        assert_near_the_minimum(student, Fit(*data.degree8("train"), lam), allowed)
+        assert_near_the_minimum(student, TrainingSet(*data.degree8("train"), lam), allowed)
 
 
 @points(0.25, supporting=True, examples=2, needs="contract")
 @given(fits())
-def test_integers(student: Student, fit: Fit) -> None:
+def test_integers(student: Student, fit: TrainingSet) -> None:
     """Integer input gives the same result, as floats."""
     assert_integers_give_floats(student.train, *fit)
 
 
 @points(0.5, supporting=True, examples=1)
 @given(fits())
-def test_copy_safety(student: Student, fit: Fit) -> None:
+def test_copy_safety(student: Student, fit: TrainingSet) -> None:
     """It leaves its arguments alone, returns a new array, and gives the same answer twice."""
     assert_copy_safe(student.train, *fit)
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from grader.checking.asserts import is_right
-from grader.checking.compare import Tolerance, is_close
-from grader.checking.failure import Call, Failure
-from grader.checking.forms import shape_of
-from grader.checking.mistake import Evidence, Sign
+from grader.engine.checking.asserts import is_right
+from grader.engine.checking.compare import Tolerance, is_close
+from grader.engine.checking.failure import Call, Failure
+from grader.engine.checking.forms import shape_of
+from grader.engine.checking.mistake import Evidence, Sign
 from grader.exercise import draws, oracle, problems
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.checking.mistake import Mistake, like
+from grader.engine.checking.mistake import Mistake, like
 from grader.exercise import oracle
 from grader.exercise.mistakes import models as m
 from grader.exercise.mistakes import signs

@@ -3,8 +3,8 @@
 import pytest
 
 from grader.course.running.task import GradedWork
-from grader.errors import UsageError
-from grader.result import QuestionResult, Result, status_of
+from grader.engine.plumbing.errors import UsageError
+from grader.engine.result import QuestionResult, Result, status_of
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Notes,Quiz (76),Ex 5 (77),Current Score
 ,,,,,,,Manual Posting,

@@ -1,6 +1,6 @@
 import pytest
 
-from grader.errors import UsageError
+from grader.engine.plumbing.errors import UsageError
 from tests.course.downloads import CODE, contents, write, zipped
 
 

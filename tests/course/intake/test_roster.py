@@ -3,7 +3,7 @@ import pytest
 from grader.course.intake import roster
 from grader.course.intake.member import ClassMember
 from grader.course.intake.people import Id
-from grader.errors import UsageError
+from grader.engine.plumbing.errors import UsageError
 
 CANVAS = """Student,ID,SIS Login ID,Section,Quiz (76),Ex 5 (77),Current Score
 ,,,,,Manual Posting,

@@ -7,7 +7,7 @@ import pytest
 
 from grader.course.intake import archives
 from grader.course.intake.sources import read_source
-from grader.errors import UsageError
+from grader.engine.plumbing.errors import UsageError
 from tests.course.downloads import CODE, contents, write, zipped
 
 

@@ -1,7 +1,7 @@
 from grader.course.intake.member import ClassMember
 from grader.course.intake.people import Id
 from grader.course.marks.grades import Grade, write_grades
-from grader.result import QuestionResult, Result, status_of
+from grader.engine.result import QuestionResult, Result, status_of
 
 
 def result(cost):

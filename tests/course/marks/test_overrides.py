@@ -3,8 +3,8 @@ import pytest
 from grader.course.intake.member import ClassMember
 from grader.course.intake.people import Id
 from grader.course.marks.overrides import Override, apply, assign, read_overrides
-from grader.errors import UsageError
-from grader.result import QuestionResult, Result
+from grader.engine.plumbing.errors import UsageError
+from grader.engine.result import QuestionResult, Result
 
 POINTS = {"cost": 12, "train": 8}
 HEADER = "student,question,score,reason\n"

@@ -7,8 +7,8 @@ import pytest
 
 from grader.course.running.replay import replay
 from grader.course.running.task import failed, perform
-from grader.errors import UsageError
-from grader.job import libraries_of
+from grader.engine.job import libraries_of
+from grader.engine.plumbing.errors import UsageError
 from tests.course.downloads import write, zipped
 
 OVERRIDES = "student,question,score,reason\n"

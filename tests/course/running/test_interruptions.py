@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from grader.errors import UsageError
+from grader.engine.plumbing.errors import UsageError
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these send POSIX signals")
 

@@ -11,7 +11,7 @@ from grader.course.intake.layouts.handin import Handin, latest_attempt, refuse_s
 from grader.course.intake.member import ClassMember
 from grader.course.intake.people import Id
 from grader.course.intake.tree import Node
-from grader.text import decode
+from grader.engine.plumbing.decoding import decode
 
 _NAME = re.compile(
     r"(?P<owner>.+?_.+?)_(?P<word>[^\W\d_]+)_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))", re.DOTALL

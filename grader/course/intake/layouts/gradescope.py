@@ -11,8 +11,8 @@ from grader.course.intake.member import ClassMember
 from grader.course.intake.names import lms_key
 from grader.course.intake.people import Id
 from grader.course.intake.tree import Node
-from grader.errors import UsageError
-from grader.text import decode
+from grader.engine.plumbing.decoding import decode
+from grader.engine.plumbing.errors import UsageError
 
 MAX_METADATA_MB = 100
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from grader.course.intake.member import ClassMember
 from grader.course.intake.tree import Node
-from grader.errors import UsageError
+from grader.engine.plumbing.errors import UsageError
 
 
 @dataclass

@@ -7,7 +7,7 @@ from grader.course.intake.layouts import plain
 from grader.course.intake.layouts.handin import Handin, Layout
 from grader.course.intake.member import ClassMember
 from grader.course.intake.tree import Node
-from grader.errors import UsageError
+from grader.engine.plumbing.errors import UsageError
 
 _STAMP = "timestamp.txt"
 

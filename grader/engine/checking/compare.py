@@ -1,0 +1,90 @@
+"""Whether a result is the expected one, and if not, how it differs."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grader.engine.checking.describe import shown
+from grader.engine.checking.failure import Failure, Kind
+from grader.engine.checking.forms import numbers_in
+
+
+class Tolerance(NamedTuple):
+    relative: float
+    absolute: float
+    """As a share of the largest expected value, or of 1 if that is more."""
+
+
+ARITHMETIC = Tolerance(1e-5, 1e-6)
+"""Room for float32 and for any order of summing."""
+
+
+@dataclass(frozen=True)
+class Between:
+    """An expected array that is known only within bounds."""
+
+    low: np.ndarray
+    high: np.ndarray
+
+
+def assert_close(
+    actual: Any, expected: Any, tolerance: Tolerance = ARITHMETIC, part: str = "", basis: str = ""
+) -> None:
+    """`part` says which part of the result `actual` is, and `basis` where `expected` comes from.
+
+    A NaN in `expected` accepts anything.
+    """
+    if found := difference(actual, expected, tolerance, part):
+        raise Failure(found[0], found[1] + (f" ({basis})" if basis else ""))
+
+
+def is_close(actual: Any, expected: Any, tolerance: Tolerance = ARITHMETIC) -> bool:
+    if isinstance(expected, tuple):
+        same_length = isinstance(actual, tuple) and len(actual) == len(expected)
+        return same_length and all(is_close(one, other, tolerance) for one, other in zip(actual, expected))
+    if isinstance(expected, str | set):
+        return type(actual) is type(expected) and actual == expected
+    array, (low, high) = numbers_in(actual), _bounds(expected, tolerance)
+    return array is not None and array.shape == low.shape and not _outside(array, low, high).any()
+
+
+def difference(actual: Any, expected: Any, tolerance: Tolerance, part: str = "") -> tuple[Kind, str] | None:
+    if is_close(actual, expected, tolerance):
+        return None
+    if isinstance(expected, tuple) and isinstance(actual, tuple) and len(actual) == len(expected):
+        names = getattr(actual, "_fields", [f"item {at}" for at in range(len(actual))])
+        found = [difference(one, other, tolerance, name) for name, one, other in zip(names, actual, expected)]
+        return min(filter(None, found), key=lambda fault: fault[0] != "shape")
+    label = f"{part} = " if part else ""
+    array = numbers_in(actual)
+    if array is None or isinstance(expected, str | set | tuple):
+        return "value", f"returned {label}{shown(actual)}, expected {shown(expected)}"
+    low, high = _bounds(expected, tolerance)
+    if array.shape != low.shape:
+        return "shape", f"returned {part or 'an array'} of shape {array.shape}, expected shape {low.shape}"
+    if isinstance(expected, Between):
+        first = tuple(np.argwhere(_outside(array, low, high))[0].tolist())
+        allowed = " to ".join(dict.fromkeys(shown(bound[first]) for bound in (expected.low, expected.high)))
+        where = f"first difference at {list(first)}: {shown(array[first])}, expected {allowed}"
+        return "value", f"returned {label}{shown(array)}\n{where}"
+    expected = np.asarray(expected, float)
+    if array.ndim == 0:
+        return "value", f"returned {label}{shown(array)}, expected {shown(expected)}"
+    first = tuple(np.argwhere(_outside(array, low, high))[0].tolist())
+    where = f"first difference at {list(first)}: {shown(array[first])}, expected {shown(expected[first])}"
+    return "value", f"returned {label}{shown(array)}\nexpected {label}{shown(expected).replace('nan', 'any')}\n{where}"
+
+
+def _bounds(expected: Any, tolerance: Tolerance) -> tuple[np.ndarray, np.ndarray]:
+    if isinstance(expected, Between):
+        return expected.low - tolerance.absolute, expected.high + tolerance.absolute
+    values = np.asarray(expected, float)
+    values = np.where(np.isfinite(values), values, np.nan)
+    sizes = np.abs(values)
+    room = tolerance.relative * sizes + tolerance.absolute * sizes.max(initial=1, where=np.isfinite(sizes))
+    return np.asarray(values - room), np.asarray(values + room)
+
+
+def _outside(array: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    return ~((array >= low) & (array <= high) | np.isnan(low))

@@ -1,0 +1,158 @@
+"""The `student` that a check is given: each attribute calls the function that plays that role."""
+
+import pickle
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from grader.engine.checking.failure import Call, Failure, Final, Missing, Review
+from grader.engine.checking.forms import conform
+from grader.engine.checking.role import Binding, Verdict
+from grader.engine.sandbox.process import Stopped, Undecided
+from grader.engine.sandbox.replies import Error
+from grader.engine.sandbox.sandbox import Sandbox, Shortcuts
+
+_LIBRARY_HAS_CHANGED = re.compile(
+    r"was removed in|has been removed|^module '(numpy|scipy)[\w.]*' has no attribute 'matlib'|^cannot import name .* "
+    r"from '(numpy|scipy|sklearn|pandas|matplotlib)|"
+    r"__init__\(\) got an unexpected keyword argument '(penalty|multi_class|normalize|iid)'"
+)
+_PYTHON_2 = re.compile(
+    r"^name '(xrange|raw_input|unicode|basestring|reduce)' is not|^'dict' object has no attribute '(iter\w+|has_key)'"
+)
+
+
+class Student:
+    # Without this, Hypothesis would take a check's first argument for a test runner, and call its methods.
+    hypothesis_internal_is_this_a_mock_check = True
+
+    def __init__(self, find: Callable[[str], Binding | Verdict], sandbox: Sandbox, shortcuts: Shortcuts = ()) -> None:
+        self._find, self._sandbox, self._shortcuts = find, sandbox, shortcuts
+        self._functions: dict[str, StudentFunction] = {}
+        self._calls: list[Call] = []
+
+    def __getattr__(self, role: str) -> "StudentFunction":
+        if role.startswith("_"):
+            raise AttributeError(role)
+        if role not in self._functions:
+            binding = self._find(role)
+            if isinstance(binding, Verdict):
+                raise Review(f"This check needs {role}, and no function was found that plays that role.")
+            self._functions[role] = StudentFunction(binding, self._sandbox, self._calls, self._shortcuts)
+        return self._functions[role]
+
+
+def calls_of(student: Student) -> list[Call]:
+    return student._calls
+
+
+class StudentFunction:
+    def __init__(self, binding: Binding, sandbox: Sandbox, log: list[Call], shortcuts: Shortcuts = ()) -> None:
+        self.binding, self.role = binding, binding.role
+        self.calls: dict[bytes, tuple[Call, Failure | None]] = {}
+        self._sandbox, self._log, self._shortcuts = sandbox, log, shortcuts
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.call(self.named(*args, **kwargs)).value
+
+    def named(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        names = self.role.parameters or map(str, range(len(args)))
+        return dict(zip(names, args)) | kwargs
+
+    def call(self, arguments: dict[str, Any], run: int = 0) -> Call:
+        """A call is made once and remembered. Another `run` makes it afresh, with other global random seeds."""
+        key = pickle.dumps((arguments, run))
+        if key not in self.calls:
+            self.calls[key] = self._make(arguments | self.binding.fixed, run)
+        call, failure = self.calls[key]
+        self._log.append(call)
+        if failure:
+            raise Failure(failure.kind, failure.text, call)
+        return call
+
+    def _make(self, arguments: dict[str, Any], run: int) -> tuple[Call, Failure | None]:
+        call = self._send(arguments, run)
+        error = call.reply.error
+        if error and error.kind in ("TypeError", "AttributeError") and any(map(_is_number_list, arguments.values())):
+            # The contract leaves open whether a sequence is a list or an array.
+            as_arrays = {name: np.array(one) if _is_number_list(one) else one for name, one in arguments.items()}
+            second = self._send(as_arrays, run)
+            call = call if second.reply.error else second
+        if call.reply.undefined:
+            return call, self._undefined()
+        if call.reply.error:
+            return call, self._raised(call.reply.error)
+        try:
+            call.value = conform(self.binding.extract(call.reply.value, call), self.role.form)
+        except Failure as failure:
+            return call, failure
+        return call, None
+
+    def _send(self, arguments: dict[str, Any], run: int) -> Call:
+        call = self.binding.prepare(arguments)
+        args = [value for key, value in call.sent.items() if key.isdigit()]
+        kwargs = {key: value for key, value in call.sent.items() if not key.isdigit()}
+        try:
+            call.reply = self._sandbox.call(self.binding.address, args, kwargs, call.outer, run, self._shortcuts)
+        except Stopped as stopped:
+            raise Final(Failure("limit", str(stopped), call)) from None
+        except Undecided as undecided:
+            raise Review(f"There is no verdict, since {undecided}.") from None
+        return call
+
+    def _undefined(self) -> Failure:
+        name = self.binding.name
+        if package := self._sandbox.package_behind(name):
+            raise Review(_needs(package))
+        cause = self._sandbox.setting.program.syntax_error_in(name)
+        cause = cause or (None if self._unread_with(name) else self._sandbox.why_undefined(name))
+        if cause is None:
+            raise Missing
+        raise Final(Failure("raised", f"{name} could not be defined: {cause}"))
+
+    def _raised(self, error: Error) -> Failure:
+        if package := self._sandbox.lacking_package(error):
+            raise Review(_needs(package))
+        if error.kind == "PermissionError" and "reads" in self._sandbox.setting.protections:
+            raise Review(f"The code tried something that grading does not allow: {error}")
+        if self._sandbox.setting.bridge_legacy and _LIBRARY_HAS_CHANGED.search(error.message):
+            raise Review(f"The code seems written for other versions of the libraries (see --python): {error}")
+        if _PYTHON_2.search(error.message):
+            raise Review(f"The code seems written for Python 2: {error}")
+        if error.kind == "NotImplementedError" and error.frames:
+            if error.frames[-1][2] != self.binding.name:
+                return Failure("raised", f"needs {error.frames[-1][2]}, which is not written yet")
+            if not self.calls and not self._is_written_at(*error.frames[-1][:2]):
+                return self._undefined()
+        name = re.search(r"name '(\w+)'", error.message) if error.kind == "NameError" else None
+        program = self._sandbox.setting.program
+        if name and not program.syntax_error_in(name[1]) and (reason := self._unread_with(name[1], or_anything=True)):
+            raise Review(f"The code needs {name[1]}, which is not defined. {reason}")
+        cause = name and (program.syntax_error_in(name[1]) or self._sandbox.why_undefined(name[1]))
+        return Failure(
+            "raised", f"raised {error}" + (f"\n{name[1]} could not be defined: {cause}" if name and cause else "")
+        )
+
+    def _unread_with(self, name: str, or_anything: bool = False) -> str | None:
+        """Why code that defines the name was not run."""
+        for unread in self._sandbox.unread:
+            if name in unread.names or (or_anything and unread.code is None and unread.kind != "document"):
+                return unread.reason
+        return None
+
+    def _is_written_at(self, origin: str, line: int) -> bool:
+        function = self.binding.function
+        if function is None or function.is_stub:
+            return False
+        statement = function.statement
+        return origin == statement.origin and 0 <= line - statement.line <= statement.text.count("\n")
+
+
+def _needs(package: str) -> str:
+    return f"The code needs the package {package}, which is not installed where it was graded."
+
+
+def _is_number_list(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, int | float) for item in value)

@@ -1,0 +1,1 @@
+"""What any program needs: errors, and reading and writing files."""

@@ -1,0 +1,37 @@
+"""The zip that an instructor uploads to Gradescope."""
+
+from msgspec.structs import replace
+
+from grader.engine.grading import ungraded
+from grader.engine.job import Job
+from grader.engine.rubric import Rubric
+from grader.frontends.platforms.gradescope import results
+from grader.frontends.platforms.packing import fixed_file, zipped
+from grader.frontends.platforms.rubrics import whole_rubric
+from grader.frontends.platforms.wheel import own_wheel
+
+# The default container has 768 MB. The grader and its libraries take some 300, and two workers may be alive at once.
+MEMORY_MB = 200
+# Of processor time. The container has ten minutes, and may have only half a core.
+SUBMISSION_SECONDS = 200
+_UNFINISHED = "The grader was stopped, or failed, before it had a result. Submit again, or tell your instructor."
+
+
+def fitted(rubric: Rubric) -> Rubric:
+    limits = replace(
+        rubric.limits,
+        memory_mb=min(rubric.limits.memory_mb, MEMORY_MB),
+        submission_seconds=min(rubric.limits.submission_seconds, SUBMISSION_SECONDS),
+    )
+    return replace(rubric, limits=limits)
+
+
+def build(rubric: Rubric) -> bytes:
+    wheel_name, wheel = own_wheel()
+    files = {
+        "setup.sh": fixed_file("setup.sh"),
+        "run_autograder": fixed_file("run_autograder"),
+        "unfinished.json": results.render(ungraded("submission", _UNFINISHED, Job(rubric), "review")),
+        wheel_name: wheel,
+    }
+    return zipped(files | whole_rubric(rubric))

@@ -1,0 +1,85 @@
+"""Corners cut in the model answer. Each gives the lesson's figures, or nearly, and must still lose points."""
+
+import ast
+
+import pytest
+
+from tests.scratch import SOLUTION
+
+PER_FOLD_SIZES = """
+from sklearn.base import clone
+from sklearn.model_selection import StratifiedKFold
+folds = list(StratifiedKFold(cv).split(X, y))
+def scores(rows, held_out):
+    model = clone(_classifier()).fit(X[rows], y[rows])
+    return model.score(X[rows], y[rows]), model.score(X[held_out], y[held_out])
+table = np.array([[scores(rows[: int(share * len(rows))], out) for rows, out in folds] for share in train_sizes])
+return [int(share * len(folds[0][0])) for share in train_sizes], table[..., 0], table[..., 1]
+"""
+RUNNING_BEST = """
+means, best = np.mean(val_scores, axis=1), 0
+for at, mean in enumerate(means):
+    best = at if mean > means[best] + 1e-9 else best
+return settings[best]
+"""
+STALE_CACHE = """
+theta = vars(np).setdefault(repr((X, lam)), train(X, y, lam))
+return cost(theta, X_test, y_test, lam * penalized)
+"""
+FIRST_LINES = [
+    ("cost", "return round(float(np.sum((X @ theta - y) ** 2) + lam * theta[1:] @ theta[1:]) / 2 / len(y), 6)"),
+    ("cost", "X, y = X[:1000], y[:1000]"),
+    ("gradient", "lam = min(lam, 1000)"),
+    ("train", "return minimize(cost, np.zeros(X.shape[1]), (X, y, lam), 'L-BFGS-B', options={'maxiter': 10}).x"),
+    ("train", "lam += 1e-3"),
+    ("train", "lam = max(lam, 1e-5)"),
+    ("train", "y = np.round(y, 3)"),
+    ("learning_curve_errors", "X_val, y_val = X_val[:100], y_val[:100]"),
+    ("random_learning_curve_errors", "lam = lam or 0.01"),
+    ("random_learning_curve_errors", "repeats = min(repeats, 100)"),
+    ("random_learning_curve_errors", "X_val, y_val = X_val[: max(len(y), 21)], y_val[: max(len(y), 21)]"),
+    ("poly_features", "degree = min(degree, 8)"),
+    ("normalize", "like = X if like is None else like\nspread = np.maximum(like.std(axis=0, ddof=1), 0.1)\n"
+     "return np.column_stack([X[:, 0], ((X - like.mean(axis=0)) / spread)[:, 1:]])"),
+    ("lambda_curve_errors", "lambdas = [min(lam, 100) for lam in lambdas]"),
+    ("best_lambda", "lambdas = lambdas[:10]"),
+    ("holdout_error", "lam = lam or 0.01"),
+    ("holdout_error", "return round(cost(train(X, y, lam), X_test, y_test, lam * penalized), 4)"),
+    ("holdout_error", STALE_CACHE),
+    ("diagnose", "train_error, val_error = round(train_error, 3), round(val_error, 3)"),
+    ("decompose", "predictions, y_observed = predictions[:100], y_observed[:100]"),
+    ("bias_variance_by_degree", "degrees = [min(degree, 5) for degree in degrees]"),
+    ("bias_variance_by_degree", "degrees = [min(degree, 12) for degree in degrees]"),
+    ("degree_curve_errors", "def train(X, y, lam): return globals()['train'](X, y, lam + 1e-3)"),
+    ("learning_curve_scores", PER_FOLD_SIZES),
+    ("validation_curve_scores", "Cs = np.minimum(Cs, 100)"),
+    ("best_setting", RUNNING_BEST),
+]  # fmt: skip
+
+
+def starting_with(question, code):
+    tree = ast.parse(SOLUTION)
+    function = next(node for node in tree.body if getattr(node, "name", "") == question)
+    function.body[:0] = ast.parse(code).body
+    return ast.unparse(tree)
+
+
+@pytest.mark.parametrize(("question", "code"), FIRST_LINES, ids=lambda value: value.strip()[:30])
+def test_a_cut_corner_loses_points(scratch, question, code):
+    (result,) = scratch.grade(starting_with(question, code), question, seed=5).questions
+    assert result.status == "partial"
+
+
+@pytest.mark.parametrize(
+    ("question", "old", "new"),
+    [
+        ("normalize", "/ spread", "/ (spread + 1e-8)"),
+        ("train", "args=(X, y, lam)", "args=(X, y, lam + 1e-8)"),
+        ("train", ", options=options", ""),
+        ("train", ', jac=gradient, method="L-BFGS-B", options=options', ""),
+    ],
+)
+def test_a_harmless_guard_or_a_default_solver_does_not(scratch, question, old, new):
+    assert old in SOLUTION
+    (result,) = scratch.grade(SOLUTION.replace(old, new), question, seed=5).questions
+    assert result.status == "passed"
