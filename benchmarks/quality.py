@@ -1,7 +1,8 @@
-"""How good the checks are: `python -m benchmarks.quality`. It exits with 1 if a target is missed."""
+"""How good the checks are: `python -m benchmarks.quality`. It exits with 1 if any verdict is wrong or unexplained."""
 
 import argparse
 import importlib
+import re
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -10,29 +11,29 @@ from typing import Any
 
 import msgspec
 
-from benchmarks.mutants import Mutant, behaves_alike, lazy_mutants, mutants
+from grader.course.running.pool import usable_cores
 from grader.engine import grading
 from grader.engine.job import job_from
 from grader.engine.result import Result
-from grader.exercise.roles import ROLES
+from grader.frontends.verify.verifier import Verifier
 
 ROOT = Path(__file__).parents[1]
 CORRECT = sorted((ROOT / "tests/submissions/correct").glob("*.py"))
 FAULTS = importlib.import_module("tests.submissions.faults").FAULTS
 _BASE = ROOT / "tests/submissions/correct/tnc_course_style.py"
 _SURVIVORS = Path(__file__).with_name("survivors.toml")
-_LEAST_KILLED = 0.98
+QUESTIONS = job_from(None, None).rubric.load_exercise().questions
 
 
-def graded(source: str, questions: list[str], seed: int = 0, **rubric: Any) -> Result:
+def graded(source: str, questions: list[str], seed: int = 0) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "exercise.py")).write_text(source, encoding="utf-8")
-        return grading.grade(path, job_from(None, seed, ",".join(questions), figures=False).with_rubric(**rubric))
+        return grading.grade(path, job_from(None, seed, ",".join(questions), figures=False))
 
 
 def complaint_about(fault: Any, seed: int = 0) -> str:
     """Empty if the fault is caught, named rightly, and charged to its own question alone."""
-    built_on_it = [name for name, role in ROLES.items() if fault.question in role.uses]
+    built_on_it = [name for name, each in QUESTIONS.items() if fault.question in each.uses]
     result = graded(_BASE.read_text(encoding="utf-8") + fault.source, [fault.question, *built_on_it], seed)
     found = {
         each.id: (each.status, each.mistakes) for each in result.questions if each.status != "passed" or each.mistakes
@@ -52,15 +53,7 @@ def complaint_about_correct(path: Path, seed: int) -> str:
     return f"{path.name}, seed {seed}: {faults}" if faults or result.score != 100 else ""
 
 
-def _fate(mutant: Mutant) -> str:
-    # Only one function is wrong, so there is nothing to stand in for.
-    result = graded(mutant.source, list(mutant.questions), stand_ins=False)
-    if any(each.status in ("partial", "failed") for each in result.questions):
-        return "killed"
-    return "alike" if behaves_alike(mutant) else "review" if result.provisional else "survived"
-
-
-def mistakes(pool: ProcessPoolExecutor, seeds: int) -> bool:
+def mistakes(pool: ProcessPoolExecutor, options: argparse.Namespace) -> bool:
     complaints = [*filter(None, pool.map(complaint_about, FAULTS, range(len(FAULTS))))]
     ids = {fault.mistake for fault in FAULTS} - {None}
     print(*complaints, sep="\n")
@@ -70,29 +63,36 @@ def mistakes(pool: ProcessPoolExecutor, seeds: int) -> bool:
     return not complaints
 
 
-def mutation(pool: ProcessPoolExecutor, seeds: int) -> bool:
-    every = [*mutants(), *lazy_mutants()]
-    fates = list(pool.map(_fate, every))
+def mutation(pool: ProcessPoolExecutor, options: argparse.Namespace) -> bool:
+    verifier = Verifier(
+        job_from(None, None), (ROOT / "reference/solution.py").read_text(encoding="utf-8"), options.jobs
+    )
+    print(*verifier.run_lesson(), sep="\n")
+    every = verifier.mutants()
+    survivors = verifier.survivors(every)
     reasons = msgspec.toml.decode(_SURVIVORS.read_bytes())["survivor"]
     unexplained = 0
-    for mutant, fate in zip(every, fates):
-        if fate != "killed":
-            fitting = (each for each in reasons if each["function"] == mutant.function and each["has"] in mutant.line)
-            why = next((each["why"] for each in fitting), "the same results" if fate == "alike" else "UNEXPLAINED")
-            unexplained += why == "UNEXPLAINED"
-            print(f"{fate:8} {mutant.function}: {mutant.line}\n         {why}")
-    killed, changed = fates.count("killed"), len(every) - fates.count("alike")
-    print(f"Mutants: {len(every)}, of which {changed} change behaviour; {killed} lose points ({killed / changed:.1%})")
-    return killed >= _LEAST_KILLED * changed and not unexplained
+    for mutant in survivors:
+        added = "\n".join(line for line in mutant.diff.splitlines() if line.startswith("+"))
+        fitting = (each for each in reasons if mutant.function in each["functions"] and re.search(each["has"], added))
+        why = next((each["why"] for each in fitting), "UNEXPLAINED")
+        unexplained += why == "UNEXPLAINED"
+        print(f"{mutant.function}: {added}\n    {why}")
+    print(
+        f"Mutants: {len(every) - len(survivors)} of {len(every)} lose points; {unexplained} of the rest are unexplained"
+    )
+    return not unexplained
 
 
-def correct(pool: ProcessPoolExecutor, seeds: int) -> bool:
-    runs = [(path, seed) for seed in range(1, seeds + 1) for path in CORRECT]
+def correct(pool: ProcessPoolExecutor, options: argparse.Namespace) -> bool:
+    runs = [(path, seed) for seed in range(1, options.seeds + 1) for path in CORRECT]
     failures = 0
     for complaint in filter(None, pool.map(complaint_about_correct, *zip(*runs))):
         failures += 1
         print(complaint, flush=True)
-    print(f"Correct solutions: {len(CORRECT)} on {seeds} seeds; {len(runs) - failures} of {len(runs)} runs get 100")
+    print(
+        f"Correct solutions: {len(CORRECT)} on {options.seeds} seeds; {len(runs) - failures} of {len(runs)} runs get 100"
+    )
     return not failures
 
 
@@ -101,10 +101,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts))
     parser.add_argument("--seeds", type=int, default=20)
-    parser.add_argument("--jobs", type=int)
+    parser.add_argument("--jobs", type=int, default=usable_cores())
     options = parser.parse_args()
     with ProcessPoolExecutor(options.jobs) as pool:
-        met = [parts[part](pool, options.seeds) for part in options.only]
+        met = [parts[part](pool, options) for part in options.only]
     sys.exit(not all(met))
 
 

@@ -1,1 +1,1 @@
-"""The model answer, the lesson, and the generator of the student templates."""
+"""The built-in exercise's model answer, and what is generated with it."""

@@ -2,11 +2,12 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
 
 import matplotlib.pyplot as plt
 
-from reference import render
+from grader.engine.rubric import read_rubric
+from grader.frontends.verify.lesson import demonstrations
+from reference.build import SOLUTION
 
 
 def main() -> None:
@@ -19,17 +20,13 @@ def main() -> None:
         parser.error(f"cannot make the folder {out}: {error.strerror}")
 
     plt.switch_backend("agg")
-    # Under this name the demonstrations wait to be called, so each plot can be saved under its own.
-    lesson: dict[str, Any] = {"__name__": "lesson"}
-    exec(compile(render.script(solved=True), "<solved lesson>", "exec"), lesson)
-    for name, demonstration in lesson.items():
-        if name.startswith("show_"):
-            demonstration()
-            if plt.get_fignums():
-                path = out / f"{name.removeprefix('show_')}.png"
-                plt.savefig(path, dpi=120)
-                plt.close()
-                print(f"  saved {path}")
+    for name, demonstration in demonstrations(read_rubric(), SOLUTION).items():
+        demonstration()
+        if plt.get_fignums():
+            path = out / f"{name.removeprefix('show_')}.png"
+            plt.savefig(path, dpi=120)
+            plt.close()
+            print(f"  saved {path}")
 
 
 if __name__ == "__main__":

@@ -1,20 +1,43 @@
 """Write the student templates and the solved notebook: `python -m reference.build`."""
 
+import ast
 from pathlib import Path
 
-from reference import render
+from grader.engine.checking.question import Question
+from grader.engine.rubric import read_rubric
+from grader.frontends.handout.compose import handout
+from grader.frontends.handout.entries import UNWRITTEN, stub
+
+ROOT = Path(__file__).resolve().parents[1]
+SOLUTION = (ROOT / "reference/solution.py").read_text(encoding="utf-8")
+_HELPERS = {"bias_variance_by_degree": "_scaled_powers", "learning_curve_scores": "_classifier"}
 
 
 def generated_files() -> dict[Path, bytes]:
-    """Return what each generated file should hold."""
+    rubric = read_rubric()
     return {
-        render.ROOT / "student_template/exercise.py": render.script(solved=False).encode(),
-        render.ROOT / "student_template/exercise.ipynb": render.notebook(solved=False).encode(),
-        render.ROOT / "reference/solved.ipynb": render.notebook(solved=True).encode(),
+        ROOT / "student_template/exercise.py": handout(rubric, notebook=False).encode(),
+        ROOT / "student_template/exercise.ipynb": handout(rubric, notebook=True).encode(),
+        ROOT / "reference/solved.ipynb": handout(rubric, notebook=True, answer=_solved).encode(),
     }
+
+
+def _solved(question: Question) -> str:
+    """The handout's function with the model answer's body, below any helper that it brings in."""
+    functions = {node.name: node for node in ast.parse(SOLUTION).body if isinstance(node, ast.FunctionDef)}
+
+    def below_docstring(name: str, keep: int = 0) -> str:
+        lines = SOLUTION.splitlines()[(functions[name].body[0].end_lineno or 0) - keep : functions[name].end_lineno]
+        return "\n".join(lines)
+
+    code = stub(question).replace(UNWRITTEN, below_docstring(question.name))
+    if helper := _HELPERS.get(question.name):
+        parameters = ", ".join(each.arg for each in functions[helper].args.args)
+        code = f"def {helper}({parameters}):\n{below_docstring(helper, keep=1)}\n\n\n{code}"
+    return code
 
 
 if __name__ == "__main__":
     for path, content in generated_files().items():
         path.write_bytes(content)
-        print(f"Wrote {path.relative_to(render.ROOT)}")
+        print(f"Wrote {path.relative_to(ROOT)}")

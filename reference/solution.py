@@ -1,4 +1,4 @@
-"""The model answer. Its signatures and docstrings are also the student template's."""
+"""The model answer. What each function must do is said in grader/exercise/questions."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,31 +10,21 @@ Array = np.ndarray
 
 
 def cost(theta: Array, X: Array, y: Array, lam: float) -> float:
-    """Return the regularised cost of theta, a float.
-
-    theta is (n,), X is (m, n) with a first column of ones, and y is (m,).
-    lam is the weight of the penalty, which leaves out the intercept theta[0].
-    """
+    """Return the regularised cost of theta, a float."""
     residuals = X @ theta - y
     penalty = lam * np.sum(theta[1:] ** 2)
     return float((np.sum(residuals**2) + penalty) / (2 * len(y)))
 
 
 def gradient(theta: Array, X: Array, y: Array, lam: float) -> Array:
-    """Return the gradient of the cost with respect to theta, shape (n,).
-
-    The arguments are those of cost.
-    """
+    """Return the gradient of the cost with respect to theta, shape (n,)."""
     shrinkage = lam * theta  # a new array, so the next line leaves theta alone
     shrinkage[0] = 0
     return (X.T @ (X @ theta - y) + shrinkage) / len(y)
 
 
 def train(X: Array, y: Array, lam: float) -> Array:
-    """Return the theta that minimises the cost, shape (n,).
-
-    X may have fewer rows than columns. If many thetas reach the minimum, any of them will do.
-    """
+    """Return the theta that minimises the cost, shape (n,)."""
     start = np.zeros(X.shape[1])
     # The defaults stop early in the long, flat valleys of a high-degree fit.
     options = {"ftol": 1e-15, "gtol": 1e-10, "maxcor": 30}
@@ -42,11 +32,7 @@ def train(X: Array, y: Array, lam: float) -> Array:
 
 
 def learning_curve_errors(X: Array, y: Array, X_val: Array, y_val: Array, lam: float) -> tuple[Array, Array]:
-    """Return (train_errors, val_errors), each (m,), for training sets of 1, 2, ..., m rows.
-
-    The model of size i is trained with lam on the first i rows. Its training error is measured on those
-    i rows and its validation error on the whole validation set. Neither includes the penalty.
-    """
+    """Return (train_errors, val_errors), each (m,), for training sets of 1, 2, ..., m rows."""
     train_errors, val_errors = [], []
     for size in range(1, len(y) + 1):
         theta = train(X[:size], y[:size], lam)
@@ -58,12 +44,7 @@ def learning_curve_errors(X: Array, y: Array, X_val: Array, y_val: Array, lam: f
 def random_learning_curve_errors(
     X: Array, y: Array, X_val: Array, y_val: Array, lam: float, repeats: int = 50, seed: int | None = None
 ) -> tuple[Array, Array]:
-    """Return (train_errors, val_errors), each (m,), averaged over random draws of 1, 2, ..., m rows.
-
-    One draw of size i takes i training rows and i validation rows, trains with lam on the former and
-    measures the error on each. Every entry is the mean of `repeats` draws. The validation set has at
-    least m rows. The same seed gives the same result.
-    """
+    """Return (train_errors, val_errors), each (m,), averaged over random draws of 1, 2, ..., m rows."""
     rng = np.random.default_rng(seed)
     train_errors, val_errors = np.zeros(len(y)), np.zeros(len(y))
     for size in range(1, len(y) + 1):
@@ -77,19 +58,12 @@ def random_learning_curve_errors(
 
 
 def poly_features(x: Array, degree: int) -> Array:
-    """Return the powers 0 to degree of x as the columns of a float array, shape (m, degree + 1).
-
-    x is (m,).
-    """
+    """Return the powers 0 to degree of x as the columns of a float array, shape (m, degree + 1)."""
     return np.vander(x.astype(float), degree + 1, increasing=True)
 
 
 def normalize(X: Array, like: Array | None = None) -> Array:
-    """Return a new float array: X with every column but the first standardised.
-
-    Each column's mean and standard deviation come from `like`, which has the same columns as X and any
-    number of rows. If `like` is None they come from X itself.
-    """
+    """Return a new float array: X with every column but the first standardised."""
     source = X if like is None else like
     mean = source[:, 1:].mean(axis=0)
     spread = source[:, 1:].std(axis=0, ddof=1)
@@ -99,11 +73,7 @@ def normalize(X: Array, like: Array | None = None) -> Array:
 def lambda_curve_errors(
     X: Array, y: Array, X_val: Array, y_val: Array, lambdas: Sequence[float], penalized: bool = True
 ) -> tuple[Array, Array]:
-    """Return (train_figures, val_figures), each with one entry for each of lambdas.
-
-    Each model is trained on all of X with its lambda. The figure is the regularised cost at that lambda
-    or, if penalized is False, the error.
-    """
+    """Return (train_figures, val_figures), each with one entry for each of lambdas."""
     train_figures, val_figures = [], []
     for lam in lambdas:
         theta = train(X, y, lam)
@@ -116,19 +86,13 @@ def lambda_curve_errors(
 def best_lambda(
     X: Array, y: Array, X_val: Array, y_val: Array, lambdas: Sequence[float], penalized: bool = True
 ) -> float:
-    """Return the lambda (not its index) with the lowest validation figure. Ties go to the first.
-
-    The arguments are those of lambda_curve_errors.
-    """
+    """Return the lambda (not its index) with the lowest validation figure. Ties go to the first."""
     _, val_figures = lambda_curve_errors(X, y, X_val, y_val, lambdas, penalized)
     return float(lambdas[int(np.argmin(val_figures))])
 
 
 def holdout_error(X: Array, y: Array, X_test: Array, y_test: Array, lam: float, penalized: bool = True) -> float:
-    """Return the test-set figure, a float, of the model trained on X and y with lam.
-
-    The figure is the regularised cost at lam or, if penalized is False, the error.
-    """
+    """Return the test-set figure, a float, of the model trained on X and y with lam."""
     return cost(train(X, y, lam), X_test, y_test, lam if penalized else 0)
 
 
@@ -149,10 +113,7 @@ def remedies(diagnosis: str) -> set[str]:
 
 
 def decompose(predictions: Array, y_true: Array, y_observed: Array) -> tuple[float, float, float, float]:
-    """Return (error, bias2, variance, noise), four floats, each a mean over the n test points.
-
-    predictions and y_observed are (D, n), with a row for each of D training sets. y_true is (n,).
-    """
+    """Return (error, bias2, variance, noise), four floats, each a mean over the n test points."""
     error = np.mean((y_observed - predictions) ** 2)
     bias2 = np.mean((predictions.mean(axis=0) - y_true) ** 2)
     variance = np.mean(predictions.var(axis=0))
@@ -163,11 +124,7 @@ def decompose(predictions: Array, y_true: Array, y_observed: Array) -> tuple[flo
 def bias_variance_by_degree(
     training_sets: Sequence[tuple[Array, Array]], x_test: Array, y_true: Array, degrees: Sequence[int]
 ) -> tuple[Array, Array]:
-    """Return (bias2, variance), each with one entry for each of degrees.
-
-    training_sets is a list of (x, y) pairs of flat arrays. For each degree, an unregularised polynomial
-    is fitted to each pair and predicts at x_test, (n,), where the noiseless values are y_true, (n,).
-    """
+    """Return (bias2, variance), each with one entry for each of degrees."""
     biases, variances = [], []
     for degree in degrees:
         predictions = []
@@ -182,10 +139,7 @@ def bias_variance_by_degree(
 
 
 def degree_curve_errors(x: Array, y: Array, x_val: Array, y_val: Array, degrees: Sequence[int]) -> tuple[Array, Array]:
-    """Return (train_errors, val_errors), each with one entry for each of degrees.
-
-    x and x_val are flat. The fits are unregularised, and both splits are scaled by the training set.
-    """
+    """Return (train_errors, val_errors), each with one entry for each of degrees."""
     train_errors, val_errors = [], []
     for degree in degrees:
         X, X_val = _scaled_powers(x, x_val, degree)
@@ -196,21 +150,14 @@ def degree_curve_errors(x: Array, y: Array, x_val: Array, y_val: Array, degrees:
 
 
 def learning_curve_scores(X: Array, y: Array, train_sizes: Sequence[float], cv: int = 10) -> tuple[Array, Array, Array]:
-    """Return (sizes, train_scores, val_scores): the classifier's accuracy at C=1 as its training set grows.
-
-    X has no column of ones and y holds 0s and 1s. train_sizes are fractions of a fold's training rows,
-    and sizes holds the row counts that they come to. Both score arrays are (len(sizes), cv).
-    """
+    """Return (sizes, train_scores, val_scores): the classifier's accuracy at C=1 as its training set grows."""
     from sklearn.model_selection import StratifiedKFold, learning_curve
 
     return learning_curve(_classifier(), X, y, train_sizes=train_sizes, cv=StratifiedKFold(cv))
 
 
 def validation_curve_scores(X: Array, y: Array, Cs: Sequence[float], cv: int = 10) -> tuple[Array, Array]:
-    """Return (train_scores, val_scores): the classifier's accuracy for each of Cs, each (len(Cs), cv).
-
-    X has no column of ones and y holds 0s and 1s.
-    """
+    """Return (train_scores, val_scores): the classifier's accuracy for each of Cs, each (len(Cs), cv)."""
     from sklearn.model_selection import StratifiedKFold, validation_curve
 
     model = _classifier()
@@ -222,10 +169,7 @@ def validation_curve_scores(X: Array, y: Array, Cs: Sequence[float], cv: int = 1
 
 
 def best_setting(settings: Sequence[float], val_scores: Array) -> float:
-    """Return the setting (not its index) whose mean score over the folds is highest.
-
-    val_scores is (len(settings), folds). Means within 1e-9 of the highest tie with it, and the first wins.
-    """
+    """Return the setting (not its index) whose mean score over the folds is highest."""
     means = np.mean(val_scores, axis=1)
     tied = np.flatnonzero(means >= means.max() - 1e-9)
     return float(settings[tied[0]])

@@ -2,15 +2,14 @@
 # ======================================================================================================================
 #
 # A model can be wrong because it is too rigid to follow the data (bias) or because it follows the accidents of one
-# sample (variance). The two need opposite cures, so it pays to tell them apart. In Part 1 (80 points) you predict a
-# dam's outflow and diagnose your model. In Part 2 (20 points) you measure bias and variance directly, then draw the
-# same curves for a classifier. The points given here are the defaults; your course may set others.
+# sample (variance). The two need opposite cures, so it pays to tell them apart.
+# In Part 1 you predict a dam's outflow and diagnose your model. In Part 2 you measure bias and variance directly.
 #
 # How to work
 # ===========
 #
-# There are 18 functions to write. In each, replace `raise NotImplementedError` with your code, and keep the name and
-# the arguments as they are. You may add helpers and imports of your own.
+# You have 18 functions to write, for 100 points. In each, replace `raise NotImplementedError` with your code,
+# and keep the name and the arguments as they are. You may add helpers and imports of your own.
 #
 # In this file's folder, run:
 #
@@ -26,7 +25,22 @@
 # plots, or say "to do" until the functions they need are written.
 #
 # To hand in, submit this one file, `exercise.py`.
-#
+
+import os
+import traceback
+
+
+def demo(function):
+    """Run a demonstration at once, unless this file is being imported or graded."""
+    if __name__ == "__main__" and "BIASVAR_GRADING" not in os.environ:
+        try:
+            function()
+        except NotImplementedError as error:
+            unwritten = traceback.extract_tb(error.__traceback__)[-1].name
+            print(f"to do: {function.__name__} needs {unwritten}")
+    return function
+
+
 # Rules for every function
 # ========================
 #
@@ -46,22 +60,8 @@
 #
 # There is nothing to change here.
 
-import os
-import traceback
-
 import numpy as np
 from scipy.optimize import minimize
-
-
-def demo(function):
-    """Run a demonstration at once, unless this file is being imported or graded."""
-    if __name__ == "__main__" and "BIASVAR_GRADING" not in os.environ:
-        try:
-            function()
-        except NotImplementedError as error:
-            unwritten = traceback.extract_tb(error.__traceback__)[-1].name
-            print(f"to do: {function.__name__} needs {unwritten}")
-    return function
 
 
 def new_plots(titles, xlabel, ylabel):

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from grader.engine import grading
 from grader.engine.job import job_from
+from grader.engine.rubric import read_rubric
 
 ROOT = Path(__file__).parents[1]
 SOLUTION = (ROOT / "reference" / "solution.py").read_text(encoding="utf-8")
 TEMPLATE = (ROOT / "student_template" / "exercise.py").read_text(encoding="utf-8")
+QUESTIONS = read_rubric().load_exercise().questions
 IMPORT = "import numpy as np\n"
 COST = """\
 def cost(theta, X, y, lam):

@@ -73,3 +73,32 @@ def test_the_wheel_holds_no_model_answer(wheel):
     line = b"shrinkage = lam * theta  # a new array"
     assert line in (CHECKOUT / "reference" / "solution.py").read_bytes()
     assert not [name for name, data in files.items() if line in data]
+
+
+def test_an_exercise_of_ones_own_works_through_every_command_of_an_install(wheel, tmp_path):
+    commands = install(wheel, tmp_path / "venv")
+    own = shutil.copytree(CHECKOUT / "examples/logistic_regression", tmp_path / "own")
+    rubric, model = own / "rubric.toml", (own / "solution.py").read_text()
+
+    def command(*arguments):
+        return run(commands / "grader", *arguments, cwd=tmp_path)
+
+    assert "notebook: 0/2" in command("verify", rubric, "--only", "sigmoid", "--jobs", "1")
+    command("kit", "kit.zip", "--rubric", rubric)
+    command("gradescope", "autograder.zip", "--rubric", rubric, "--seed", "5")
+    command("init", "class/ada", "--rubric", rubric)
+    shutil.unpack_archive(tmp_path / "kit.zip", tmp_path / "class/bo")
+    shutil.unpack_archive(tmp_path / "autograder.zip", tmp_path / "autograder/source")
+    assert not [path for path in tmp_path.glob("[ca]*/**/*.py") if "np.where(y == 1" in path.read_text()]
+    with open(tmp_path / "class/ada/exercise.py", "a") as file:
+        file.write(model)
+    command("class", "class", "--out", "out", "--rubric", rubric, "--jobs", "1")
+    rows = [row.split(",") for row in (tmp_path / "out/grades.csv").read_text().splitlines()[1:]]
+    assert [(row[0], row[3], row[5]) for row in rows] == [("ada", "20", "graded"), ("bo", "0", "graded")]
+
+    shutil.rmtree(own)
+    assert "The replay agrees" in command("replay", "out", "ada")
+    assert "Score: 20/20" in run(commands / "python", "-m", "pytest", cwd=tmp_path / "class/ada")
+    shutil.copytree(tmp_path / "class/ada", tmp_path / "autograder/submission")
+    run(commands / "python", "-m", "grader.frontends.platforms.gradescope", "autograder", cwd=tmp_path)
+    assert json.loads((tmp_path / "autograder/results/results.json").read_bytes())["score"] == 20

@@ -1,9 +1,9 @@
-"""One more check of `cost`, and a new question: r_squared(y, predictions)."""
+"""One more check of `cost`, and a new question."""
 
 import numpy as np
 import pytest
 
-from grader.authoring import assert_close, assert_copy_safe, points
+from grader.authoring import assert_close, assert_copy_safe, assert_right, mistake, points, question
 
 
 @pytest.fixture
@@ -19,22 +19,35 @@ def test_many_rows(student, rng):
     assert_close(student.cost(theta, X, X @ theta + residuals, 0), np.mean(residuals**2) / 2)
 
 
-@points(3, question="r_squared")
+LESSON = "R² is 1 minus the mean squared residual over the variance of y. A perfect fit scores 1, and the mean of y 0."
+
+
+@question(points=8, lesson=LESSON)
+def r_squared(y, predictions):
+    """Return the share of the variance of y that the predictions explain, a float."""
+    return 1 - np.mean((y - predictions) ** 2) / np.var(y)
+
+
+@mistake("unexplained-share", "That is the share that is left unexplained. What would a perfect fit give?")
+def leaves_out_the_one(y, predictions):
+    return 1 - r_squared(y, predictions)
+
+
+@points(3)
 @pytest.mark.parametrize("rows", [3, 20])
 def test_share_of_variance(student, rng, rows):
     """It is the share of the variance of y that the predictions explain."""
-    y, predictions = rng.normal(size=(2, rows))
-    assert_close(student.r_squared(y, predictions), 1 - np.mean((y - predictions) ** 2) / np.var(y))
+    assert_right(student.r_squared, *rng.normal(size=(2, rows)))
 
 
-@points(1, question="r_squared", supporting=True)
+@points(1, supporting=True)
 def test_at_most_one(student, rng):
     """It is never above 1."""
     share = student.r_squared(*rng.normal(size=(2, 5)))
     assert isinstance(share, float) and share <= 1, "should be a float of at most 1"
 
 
-@points(1, question="r_squared", supporting=True)
+@points(1, supporting=True)
 def test_copy_safety(student, rng):
     """It leaves its arguments alone, and gives the same answer twice."""
     assert_copy_safe(student.r_squared, *rng.normal(size=(2, 5)))

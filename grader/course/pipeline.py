@@ -59,7 +59,7 @@ def grade_class(inputs: Inputs, out: Path, job: Job, executor: Executor, display
         for class_list in filter(None, [gradebook.table if gradebook else None, roster]):
             members = with_teams(members, class_list)
         members = with_roster(members, roster) if roster else members
-        mappings, faults = read_mappings(inputs.mappings, members) if inputs.mappings else ({}, {})
+        mappings, faults = read_mappings(inputs.mappings, members, job.rubric) if inputs.mappings else ({}, {})
         members = [replace(member, doubt=faults.get(member.student, member.doubt)) for member in members]
         if given is not None:
             overrides, warnings = remembered.replace_all(folder.overrides, given, members)

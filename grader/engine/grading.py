@@ -6,19 +6,19 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+import pytest
 
 from grader.engine.job import PACKAGE, Job
 from grader.engine.plumbing.decoding import encodable
 from grader.engine.plumbing.errors import UsageError, our_fault
 from grader.engine.result import QuestionResult, Result
 from grader.engine.sandbox import launch, preload
+from grader.engine.sandbox.sandbox import Transport
+from grader.engine.session import GradingSession
 from grader.engine.submission.files import Unreadable
 from grader.engine.submission.program import Program, fingerprint, load
-
-if TYPE_CHECKING:
-    from grader.engine.run import Run
-    from grader.engine.sandbox.sandbox import Transport
 
 _UNUSED_PLUGINS = [
     *("terminal", "capture", "cacheprovider", "faulthandler", "unraisableexception", "threadexception", "logging"),
@@ -38,9 +38,9 @@ def grade(path: Path, job: Job) -> Result:
     except Exception as error:
         return ungraded(path.resolve().name, our_fault(error), job, "review")
     try:
-        run = start(program, job)
-        run_quietly(run)
-        result = run.result(job.fingerprints())
+        session = start(program, job)
+        run_quietly(session)
+        result = session.result(job.fingerprints())
     except UsageError:
         raise
     except Exception as error:
@@ -48,25 +48,21 @@ def grade(path: Path, job: Job) -> Result:
     return _with_fingerprint(result, fingerprint(program.files))
 
 
-def start(program: Program, job: Job, connect: Callable[[], "Transport"] | None = None) -> "Run":
+def start(program: Program, job: Job, connect: Callable[[], Transport] | None = None) -> GradingSession:
     if connect is None:
         # The worker's libraries load in another process while ours load here.
         launch.warm_up(job.python or sys.executable, preload.needed_by(program, []))
-    from grader.engine.run import Run
-
-    return Run(program, job, connect)
+    return GradingSession(program, job, connect)
 
 
-def run_quietly(run: "Run") -> None:
+def run_quietly(session: GradingSession) -> None:
     """A pytest session that no file, plugin or variable of the surroundings has a say in."""
-    import pytest
-
     arguments = ["-c", os.devnull, "--rootdir", str(PACKAGE), "--noconftest", "--assert=plain"]
     arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
     with _environment(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTEST_ADDOPTS="", PYTEST_PLUGINS=""):
-        status = pytest.main(arguments, plugins=[run])
-    if run.interruption:
-        raise run.interruption
+        status = pytest.main(arguments, plugins=[session])
+    if session.interruption:
+        raise session.interruption
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
         raise RuntimeError(f"pytest ended with {status!r}")
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 import subprocess
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,15 @@ names = [name for name in installed if name.partition("-")[0].lower() in wanted]
 everything = "all-" + hashlib.sha256(ascii(installed).encode()).hexdigest()[:8]
 libraries = " ".join(["python-%d.%d.%d" % sys.version_info[:3], *names, everything])
 """
+_NO_BEARING_ON_MARKS: dict[str, object] = {
+    "title": "",
+    "due": "",
+    "exercise": "",
+    "checks": [],
+    "practice_checks": [],
+    "data": [],
+    "questions": None,
+}
 
 
 @dataclass(frozen=True)
@@ -48,12 +58,18 @@ class Job:
     def points(self) -> dict[str, float]:
         return {name: worth for name, worth in self.rubric.points.items() if not self.only or name in self.only}
 
+    @property
+    def mapped(self) -> Collection[str]:
+        """The questions that the mapping file settles."""
+        matcher = self.rubric.load_exercise().matcher if self.mapping else None
+        return matcher.read_mapping(self.mapping) if matcher else ()
+
     def with_rubric(self, **changes: object) -> "Job":
         return replace(self, rubric=msgspec.structs.replace(self.rubric, **changes))
 
     def fingerprints(self) -> dict[str, str]:
         """A stored result is still good while these and the submission's fingerprint stay the same."""
-        rubric = msgspec.structs.replace(self.rubric, seed=0, checks=[], questions=None, points=self.points)
+        rubric = msgspec.structs.replace(self.rubric, seed=0, points=self.points, **_NO_BEARING_ON_MARKS)
         return {
             "rubric": _digest(msgspec.json.encode([rubric, self.mapping])),
             "seed": _seed_fingerprint(self.rubric.seed),
@@ -74,7 +90,8 @@ def job_from(
 ) -> Job:
     chosen = read_rubric(rubric, seed)
     if rubric:
-        hidden += (locate(rubric), *(locate(rubric).parent / name for name in chosen.checks))
+        own = filter(None, [chosen.exercise, *chosen.checks, *chosen.practice_checks])
+        hidden += (locate(rubric), *(locate(rubric).parent / name for name in own))
     if python:
         # Not resolved: a virtual environment's interpreter is a link to one that lacks its packages.
         python = os.path.abspath(shutil.which(python) or python)
@@ -82,10 +99,14 @@ def job_from(
     questions = tuple(only.replace(",", " ").split())
     text = tomlfile.read_text(mapping) if mapping else ""
     if text:
-        from grader.matching.mapping import read_mapping  # brings in the checks, which takes a while
-
-        read_mapping(text, mapping)
+        check_mapping(chosen, text, mapping)
     return Job(chosen, questions, python, tuple(path.resolve() for path in hidden), text, figures, require_confinement)
+
+
+def check_mapping(rubric: Rubric, text: str, name: object) -> None:
+    if (matcher := rubric.load_exercise().matcher) is None:
+        raise UsageError(f"{name}: this exercise finds functions by their names alone, so it takes no mapping file.")
+    matcher.read_mapping(text, name)
 
 
 @cache

@@ -1,62 +1,110 @@
-"""The instructor's choices: points, questions, limits, the seed and extra checks."""
+"""The instructor's choices: the exercise, its questions and points, limits, the seed and extra checks."""
 
+import datetime
+import importlib.util
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
 
+from grader.engine.exercises.folder import BUILT_IN, read_exercise, read_within_limit
 from grader.engine.plumbing import tomlfile
 from grader.engine.plumbing.errors import UsageError
 from grader.engine.sandbox.limits import Limits
-from grader.matching.conventions import Conventions
+from grader.engine.submission.files import is_code
 
-READY_RUBRICS = Path(__file__).parents[1] / "exercise" / "rubrics"
+if TYPE_CHECKING:
+    from grader.engine.exercises.exercise import Exercise
+
+READY_RUBRICS = Path(importlib.import_module(BUILT_IN).__path__[0], "rubrics")
 
 
 class RubricFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The keys of a rubric file, format 1."""
 
     format: Literal[1] = 1
+    title: str = ""
+    due: Any = ""
+    """Text, or one of TOML's dates."""
+    exercise: str = ""
     seed: Annotated[int, msgspec.Meta(ge=0)] = 0
     mode: Literal["auto", "template", "free-form"] = "auto"
     stand_ins: bool = True
     legacy: bool = True
     checks: list[str] = []
+    practice_checks: list[str] = []
+    data: list[str] = []
     questions: list[str] | None = None
     points: dict[str, float] = {}
     limits: Limits = Limits()
-    conventions: Conventions = Conventions()
+    conventions: dict[str, Any] = {}
 
 
 class Rubric(RubricFile, frozen=True):
-    """A rubric with the defaults filled in: `points` holds exactly the questions that are graded."""
+    """With the defaults filled in, and every file that it names, so that it can travel to another machine.
+
+    `points` holds exactly the questions that are graded.
+    """
 
     check_sources: dict[str, str] = {}
-    """The text of each of `checks`, by file name, so that a rubric can travel to another machine."""
+    exercise_files: dict[str, bytes] = {}
+    """Empty for the built-in exercise."""
+    data_files: dict[str, bytes] = {}
+
+    def load_exercise(self) -> "Exercise":
+        from grader.engine.exercises.exercise import load_exercise  # imports Hypothesis, which takes a while
+
+        return load_exercise(tuple(self.exercise_files.items()), tuple(self.check_sources.items()))
 
 
 def read_rubric(path: Path | None = None, seed: int | None = None) -> Rubric:
     """`path` may also be the name of a ready rubric. `seed` replaces the file's."""
-    defaults = _parse(READY_RUBRICS / "default.toml")
-    path = locate(path) if path else None
-    own = _parse(path) if path else defaults
-    folder = path.parent if path else Path()
-    sources = {Path(name).name: tomlfile.read_text(folder / name) for name in own.checks}
-    if len(sources) < len(own.checks):
-        raise UsageError(f"{path}: two of `checks` have the same file name.")
-    added = _questions_in(sources)
-    points = defaults.points | own.points
-    refuse_unknown([*own.points, *(own.questions or [])], [*defaults.points, *added], path)
-    if unpriced := [question for question in added if question not in points]:
+    path = locate(path) if path else READY_RUBRICS / "default.toml"
+    own = _parse(path)
+    checks = _by_file_name([*own.practice_checks, *own.checks], "checks", path)
+    data = _by_file_name(own.data, "data", path)
+    if code := [name for name in data if is_code(name)]:
+        raise UsageError(f"{path}: {code[0]} is code, which `data` can't hold. Put provided code in the lesson.")
+    rubric = Rubric(
+        **msgspec.structs.asdict(own),
+        check_sources={name: tomlfile.read_text(file) for name, file in checks.items()},
+        exercise_files=read_exercise(_beside(path, own.exercise).resolve()) if own.exercise else {},
+        data_files=read_within_limit(data, f"{path}: `data`"),
+    )
+    exercise = rubric.load_exercise()
+    if own.conventions or own.mode == "free-form":
+        if exercise.matcher is None:
+            raise UsageError(f"{path}: this exercise finds functions by name alone, so it has no free-form mode.")
+        shape = exercise.matcher.Conventions
+        table = msgspec.defstruct("Rubric", [("conventions", shape, shape())])
+        tomlfile.parse(tomlfile.read_text(path), table, path, shape.__struct_fields__)
+    due = f"{own.due:%Y-%m-%d %H:%M %Z}".strip() if isinstance(own.due, datetime.datetime) else str(own.due)
+    seed = own.seed if seed is None else seed
+    return msgspec.structs.replace(rubric, points=_points(own, exercise, path), seed=seed, due=due)
+
+
+def _points(own: RubricFile, exercise: "Exercise", path: Path) -> dict[str, float]:
+    refuse_unknown([*own.points, *(own.questions or [])], list(exercise.questions), path)
+    points = {name: each.points for name, each in exercise.questions.items() if each.points is not None} | own.points
+    if unpriced := [question for question in exercise.questions if question not in points]:
         raise UsageError(f"{path}: there are checks for `{unpriced[0]}`, but it has no entry under [points].")
     if bad := [question for question, worth in points.items() if not 0 < worth <= 1e6]:
         raise UsageError(f"{path}: the points for `{bad[0]}` must be above 0. Use `questions` to leave one out.")
-    if own.questions == []:
+    if own.questions == [] or not points:
         raise UsageError(f"{path}: `questions` is empty, so there is nothing to grade.")
-    points = {question: worth for question, worth in points.items() if question in (own.questions or points)}
-    filled = msgspec.structs.replace(own, points=points, seed=own.seed if seed is None else seed)
-    return Rubric(**msgspec.structs.asdict(filled), check_sources=sources)
+    return {question: float(worth) for question, worth in points.items() if question in (own.questions or points)}
+
+
+def _beside(rubric: Path, name: str) -> Path:
+    return rubric.parent / name.replace("\\", "/")
+
+
+def _by_file_name(names: list[str], key: str, path: Path) -> dict[str, Path]:
+    files = {file.name: file for file in (_beside(path, name) for name in names)}
+    if len(files) < len(names):
+        raise UsageError(f"{path}: two of `{key}` have the same file name.")
+    return files
 
 
 def locate(path: Path) -> Path:
@@ -75,11 +123,11 @@ def _parse(path: Path) -> RubricFile:
     text = tomlfile.read_text(path)
     if not text:
         raise UsageError(f"{path} is empty. A rubric that keeps every default needs only a comment line.")
-    tables = {"": RubricFile, "limits": Limits, "conventions": Conventions}
+    tables = {"": RubricFile, "limits": Limits}
     homes = {key: name for name, table in tables.items() for key in table.__struct_fields__}
     document = tomlfile.parse(text, dict[str, Any], path)
     for table, entries in [("", document), *document.items()]:
-        if isinstance(entries, dict) and table in (*tables, "points"):
+        if isinstance(entries, dict) and table in (*tables, "points", "conventions"):
             for key, value in entries.items():
                 _refuse_misplaced(key, table, homes.get(key, table), path)
                 if table == "points" and type(value) not in (int, float):
@@ -92,11 +140,3 @@ def _refuse_misplaced(key: str, table: str, home: str, path: Path) -> None:
     if home != table:
         place = f"under [{home}]" if home else "at the top of the file, above every [table]"
         raise UsageError(f"{path}: `{key}` belongs {place}.")
-
-
-def _questions_in(sources: dict[str, str]) -> list[str]:
-    if not sources:
-        return []
-    from grader.engine.checking.extras import questions_in  # imports pytest and Hypothesis, which takes a while
-
-    return [question for name, source in sources.items() for question in questions_in(name, source)]

@@ -1,17 +1,17 @@
 """The exercise's real data. Their credits are in data/README.md."""
 
 import importlib.util
-import io
-import re
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from grader.exercise import oracle
-from grader.exercise.bundle import bundled
+from . import oracle
 
 Array = np.ndarray
+# A wheel carries the data beside this file, and a checkout keeps it at its top.
+_FOLDER = next(filter(Path.is_dir, [Path(__file__).parent / "bundled/data", Path(__file__).parents[2] / "data"]))
 LAMBDAS = [0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10]
 STABLE_LAMBDAS = LAMBDAS[5:]
 """Below 0.1, solvers stop at different points of a long, flat valley at degree 8."""
@@ -44,7 +44,7 @@ DEGREES = [1, 2, 3, 4, 5]
 @cache
 def reservoir(split: str) -> tuple[Array, Array]:
     """x and y of "train", "validation" or "test"."""
-    rows = [line.split(",") for line in bundled("data/reservoir.csv").decode().split()]
+    rows = [line.split(",") for line in (_FOLDER / "reservoir.csv").read_text().split()]
     x, y = np.array([row[1:] for row in rows if row[0] == split], float).T
     return x.copy(), y.copy()
 
@@ -62,11 +62,19 @@ def line(split: str) -> tuple[Array, Array]:
 def scaled_powers(split: str, degree: int, scaled_by: str | None = None) -> tuple[Array, Array]:
     x, y = reservoir(split)
     like = oracle.poly_features(reservoir(scaled_by or split)[0], degree)
-    return oracle.normalize(oracle.poly_features(x, degree), like), y
+    return oracle.standardised(oracle.poly_features(x, degree), like), y
 
 
 def degree8(split: str, scaled_by: str | None = None) -> tuple[Array, Array]:
     return scaled_powers(split, 8, scaled_by)
+
+
+LESSON_MODELS: list[tuple[str, Callable[[str], tuple[Array, Array]], float]] = [
+    ("The straight line", line, 0),
+    ("Degree 8, lambda 0 (solvers differ here)", degree8, 0),
+    ("Degree 8, lambda 1", degree8, 1),
+    ("Degree 8, lambda 100", degree8, 100),
+]
 
 
 @cache
@@ -90,31 +98,3 @@ def tumours() -> tuple[Array, Array]:
     X, y = all_tumours()
     rows = np.random.RandomState(0).permutation(len(y))[-455:]
     return X[rows], y[rows]
-
-
-def files_for(code: str, splits: dict[str, tuple[Array, Array]]) -> dict[str, bytes]:
-    """The data files that the code looks for, by name. A lone .mat file is the course's, however it is spelt."""
-    named = set(re.findall(r"[\w-]+\.mat(?=['\"])", code))
-    names = (named if len(named) == 1 else set()) | ({"ex5data1.mat"} if "ex5data1" in code.lower() else set())
-    files = dict.fromkeys(sorted(names), _course_file(splits)) if names else {}
-    return files | ({"wdbc.data": _uci_file()} if "wdbc.data" in code else {})
-
-
-def _course_file(splits: dict[str, tuple[Array, Array]]) -> bytes:
-    """ex5data1.mat, with these splits."""
-    from scipy.io import savemat
-
-    suffixes = {"train": "", "validation": "val", "test": "test"}
-    columns = {
-        f"{name}{suffixes[split]}": values[:, None] for split in splits for name, values in zip("Xy", splits[split])
-    }
-    file = io.BytesIO()
-    savemat(file, columns)
-    return file.getvalue()
-
-
-@cache
-def _uci_file() -> bytes:
-    """wdbc.data. scikit-learn drops the patients' ids, so the rows are numbered instead."""
-    rows = enumerate(zip(*all_tumours()), start=1)
-    return "".join(f"{at},{'BM'[label]},{','.join(map(str, row))}\n" for at, (row, label) in rows).encode()

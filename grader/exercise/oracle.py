@@ -1,6 +1,6 @@
 """Right answers, reached by other routes than the model answer's: least squares, finite differences, identities.
 
-These signatures are the contract. The functions also run in workers as stand-ins, so they use NumPy alone.
+These are the ones that several questions share. They also run in workers as stand-ins, so they use NumPy alone.
 """
 
 from collections.abc import Sequence
@@ -38,27 +38,16 @@ def learning_curve_errors(X: Array, y: Array, X_val: Array, y_val: Array, lam: f
     return tuple(np.transpose(pairs))
 
 
-def random_learning_curve_errors(
-    X: Array, y: Array, X_val: Array, y_val: Array, lam: float, repeats: int = 50, seed: int | None = None
-) -> tuple[Array, ...]:
-    """Right only where every draw gives the same result; `draws` deals with the rest."""
-    return learning_curve_errors(X, y, X_val, y_val, lam)
-
-
 def poly_features(x: Array, degree: int) -> Array:
     return np.power.outer(np.asarray(x, float), np.arange(degree + 1))
 
 
-def standardised(X: Array, like: Array | None, ddof: int) -> Array:
+def standardised(X: Array, like: Array | None, ddof: int = 1) -> Array:
     like = X if like is None else like
     centre = np.sum(like, axis=0) / len(like)
     spread = np.linalg.norm(like - centre, axis=0) / np.sqrt(len(like) - ddof)
     centre[0], spread[0] = 0, 1
     return (X - centre) / spread
-
-
-def normalize(X: Array, like: Array | None = None) -> Array:
-    return standardised(X, like, ddof=1)
 
 
 def holdout_error(X: Array, y: Array, X_test: Array, y_test: Array, lam: float, penalized: bool = True) -> float:
@@ -72,24 +61,6 @@ def lambda_curve_errors(
     return tuple(np.array([holdout_error(X, y, *split, lam, penalized) for lam in lambdas]) for split in splits)
 
 
-def best_lambda(
-    X: Array, y: Array, X_val: Array, y_val: Array, lambdas: Sequence[float], penalized: bool = True
-) -> float:
-    return min(lambdas, key=lambda lam: holdout_error(X, y, X_val, y_val, lam, penalized))
-
-
-def diagnose(train_error: float, val_error: float, acceptable: float) -> str:
-    if train_error > acceptable or val_error > acceptable:
-        return "high bias" if val_error / 2 <= train_error else "high variance"
-    return "good fit"
-
-
-def remedies(diagnosis: str) -> set[str]:
-    treats = dict.fromkeys(["more examples", "fewer features", "larger lambda"], "high variance")
-    treats |= dict.fromkeys(["more features", "smaller lambda"], "high bias")
-    return {remedy for remedy in treats if treats[remedy] == diagnosis}
-
-
 def decompose(predictions: Array, y_true: Array, y_observed: Array) -> tuple[float, ...]:
     """The variance is what is left of the mean squared miss once the bias is taken out."""
     misses, noises = predictions - y_true, y_observed - y_true
@@ -99,25 +70,3 @@ def decompose(predictions: Array, y_true: Array, y_observed: Array) -> tuple[flo
 
 def polynomial_predictions(x: Array, y: Array, x_new: Array, degree: int) -> Array:
     return np.polynomial.Polynomial.fit(x, y, degree)(x_new)
-
-
-def bias_variance_by_degree(
-    training_sets: Sequence[tuple[Array, Array]], x_test: Array, y_true: Array, degrees: Sequence[int]
-) -> tuple[Array, ...]:
-    by_degree = (
-        np.array([polynomial_predictions(*pair, x_test, degree) for pair in training_sets]) for degree in degrees
-    )
-    return tuple(np.transpose([decompose(predictions, y_true, y_true)[1:3] for predictions in by_degree]))
-
-
-def degree_curve_errors(x: Array, y: Array, x_val: Array, y_val: Array, degrees: Sequence[int]) -> tuple[Array, ...]:
-    """Scaling by the training set changes no prediction of an unregularised fit, so there is none here."""
-    return tuple(
-        np.array([np.square(polynomial_predictions(x, y, inputs, degree) - targets).mean() / 2 for degree in degrees])
-        for inputs, targets in [(x, y), (x_val, y_val)]
-    )
-
-
-def best_setting(settings: Sequence[float], val_scores: Array) -> float:
-    means = [sum(folds) / len(folds) for folds in val_scores]
-    return next(setting for setting, mean in zip(settings, means) if max(means) - mean <= 1e-9)

@@ -10,10 +10,11 @@ from grader.frontends.commands.course import grade_class, replay
 from grader.frontends.commands.grade import grade
 from grader.frontends.commands.init import init
 from grader.frontends.commands.platforms import classroom50, gradescope, kit
+from grader.frontends.commands.verify import verify
 from grader.report.text import inert
 
 app = typer.Typer(
-    help="Grade the regularised linear regression, bias and variance exercise.",
+    help="Grade the exercise on regularised linear regression, bias and variance, or one of your own.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -22,6 +23,7 @@ app.command()(init)
 app.command()(grade)
 app.command("class")(grade_class)
 app.command()(replay)
+app.command()(verify)
 app.command()(kit)
 app.command()(gradescope)
 app.command()(classroom50)

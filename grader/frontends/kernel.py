@@ -36,12 +36,12 @@ def feedback(asked: Sequence[object], namespace: dict[str, Any]) -> str:
     sources = _live_sources(namespace)
     statements = [statement for origin, source in sources.items() for statement in split(origin, source)]
     program = Program(_NOTEBOOK, [Module(_NOTEBOOK, sources, statements)])
-    run = grading.start(
+    session = grading.start(
         program, replace(job, only=tuple(questions)), lambda: KernelTransport(_NOTEBOOK, namespace, _cell_name)
     )
     with _kernel_left_alone():
-        grading.run_quietly(run)
-    result = run.result({})
+        grading.run_quietly(session)
+    result = session.result({})
     if not questions:
         return text.render(result).rstrip()
     return "\n\n".join(

@@ -25,9 +25,9 @@ def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Pa
         # pytest would rewrite the asserts of all of Hypothesis as it is imported, which takes seconds.
         rewriter: object = early_config.pluginmanager.rewrite_hook
         sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not rewriter]
-        from grader.engine.sandbox.launch import warm_up
+        from grader.engine.sandbox import launch, preload
 
-        warm_up(sys.executable, [])  # the worker's interpreter and NumPy load while the grader does
+        launch.warm_up(sys.executable, preload.USUAL)  # in another process, while the grader loads here
         from grader.frontends.practice import Practice
 
         # Whatever conftest.py or ini file lies beside the work has no say in its checks.

@@ -22,7 +22,7 @@ class Practice:
         self._home = home
         group = parser.getgroup("biasvar-grader")
         group.addoption("--rubric", type=Path, metavar="FILE", help="a TOML rubric, or a ready one: part1, classic")
-        group.addoption("--mapping", type=Path, metavar="FILE", help="which function plays which role")
+        group.addoption("--mapping", type=Path, metavar="FILE", help="which function answers which question")
         group.addoption("--debugger", action="store_true", help="run your code in this process, for breakpoint()")
         if not has_html:  # pytest-html has the same option, and `pytest_configure` takes its value away
             group.addoption("--html", dest="htmlpath", metavar="FILE", help="write the feedback as one web page")
@@ -53,22 +53,22 @@ class Practice:
 
             _stop_capturing(config)
             job = self._job.with_rubric(stand_ins=False)
-            self._run = grading.start(self._program, job, lambda: DebuggerTransport(self._program.files))
+            self._session = grading.start(self._program, job, lambda: DebuggerTransport(self._program.files))
         else:
-            self._run = grading.start(self._program, self._job)
-        config.pluginmanager.register(self._run)
+            self._session = grading.start(self._program, self._job)
+        config.pluginmanager.register(self._session)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, Any, None]:
         """After pytest's own last line, so that the run ends with the score."""
         yield
         terminal: Any = session.config.pluginmanager.get_plugin("terminalreporter")
-        if not self._run.results:
+        if not self._session.results:
             return
         fingerprints = (
             {"submission": fingerprint(self._program.files), **self._job.fingerprints()} if self._page else {}
         )
-        result = self._run.result(fingerprints)
+        result = self._session.result(fingerprints)
         lines = ["", text.render(result).rstrip()]
         if self._page:
             from grader.report import page

@@ -1,6 +1,11 @@
 """A student's folder: what `grader init` puts there, and how pytest knows one."""
 
-from grader.exercise.bundle import bundled
+from typing import TYPE_CHECKING
+
+from grader.engine.plumbing.errors import UsageError
+
+if TYPE_CHECKING:
+    from grader.engine.rubric import Rubric
 
 MARKER = "biasvar-grader.toml"
 _MARKER_TEXT = b"""\
@@ -13,6 +18,17 @@ addopts = -p no:cacheprovider
 """
 
 
-def starter_files(notebook: bool) -> dict[str, bytes]:
-    template = "exercise.ipynb" if notebook else "exercise.py"
-    return {template: bundled(f"student_template/{template}"), MARKER: _MARKER_TEXT, "pytest.ini": _PYTEST_INI}
+def starter_files(rubric: "Rubric", notebook: bool) -> dict[str, bytes]:
+    """The handout comes first."""
+    # Not at the top, since every pytest run on this machine imports this module.
+    from grader.frontends.handout.compose import handout
+    from grader.frontends.rubric_files import practice_points, practice_rubric
+
+    if not practice_points(rubric):
+        raise UsageError("Students would have nothing to run. List a file under `practice_checks`, not `checks`.")
+    text, named = practice_rubric(rubric)
+    files = {"exercise.ipynb" if notebook else "exercise.py": handout(rubric, notebook).encode()}
+    files |= {MARKER: _MARKER_TEXT + b"\n" + text, "pytest.ini": _PYTEST_INI}
+    if taken := files.keys() & named:
+        raise UsageError(f"A data file can't be called {min(taken)}.")
+    return files | named

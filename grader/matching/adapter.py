@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from grader.engine.checking.answers import Binding, steps_to
 from grader.engine.checking.failure import Call
 from grader.engine.checking.forms import numbers_in, shape_of
-from grader.engine.checking.role import Binding
 from grader.engine.sandbox.replies import Line
+from grader.engine.sandbox.worker.standins import Argument, StandIn
 from grader.engine.sandbox.worker.wire import Reference, Table
-from grader.exercise import oracle, standins
+from grader.exercise import oracle
 
 MATRIX_SLOTS = ("X", "X_val", "X_test")
 VECTOR_SLOTS = ("theta", "start", "y", "y_val", "y_test", "x")
@@ -57,7 +58,7 @@ class Adapter(Binding):
         return any(passing.slot == slot for passing in self.passings)
 
     def prepare(self, arguments: dict[str, Any]) -> Call:
-        if self.role.name == "normalize" and self.takes("degree"):
+        if self.question.name == "normalize" and self.takes("degree"):
             # It expands the powers itself, so powers are all that it can be asked to scale.
             arguments = {"X": oracle.poly_features(arguments["X"][:, 1], arguments["X"].shape[1] - 1)}
         values = {passing: self._value(passing, arguments) for passing in self.passings}
@@ -94,7 +95,7 @@ class Adapter(Binding):
     def extract(self, result: Any, call: Call) -> Any:
         value = picked([line.y for line in lines_of(call)] if self.draws else result, self.pick, self.in_columns)
         array = numbers_in(value)
-        if self.role.form != "matrix" or array is None or array.ndim != 2:
+        if self.question.returns != "matrix" or array is None or array.ndim != 2:
             return value
         has_ones = starts_with_ones(array) if "x" in call.arguments else array.shape == call.arguments["X"].shape
         return array if has_ones else np.insert(array, 0, 1, axis=1)
@@ -111,26 +112,33 @@ class Adapter(Binding):
             answer = "" if self.pick is None else f"; the answer is result[{self.pick!r}]"
         return f"Matched {self.name}({', '.join(self.function.parameters)}), called with {arguments}{answer}."
 
-    def stand_ins(self) -> list[dict[str, Any]]:
+    def stand_ins(self) -> list[StandIn]:
         assert self.function is not None
         slots = {passing.slot: passing for passing in self.passings}
-        needed = [name for name in self.role.parameters if name != "like"]
+        needed = [name for name in self.question.parameters if name != "like"]
         # With a flag among its arguments, one function does several jobs, and a stand-in would take over them all.
         is_switched = any(
             isinstance(passing.constant, bool | str) for passing in self.passings if passing.slot == "constant"
         )
         if (
             is_switched
-            and self.role.name != "train"
+            and self.question.name != "train"
             or not set(needed) <= {*slots, "lam"}
-            or self.role.form not in _ANSWERS
+            or self.question.returns not in _ANSWERS
         ):
             return []
-        arguments = [_reader(slots[name]) if name in slots else "0" for name in needed]
-        answer = "{}" if self.gives_ones or self.role.form != "matrix" else "{}[:, 1:]"
-        source = standins.source(self.role.name, arguments, answer)
-        own = {"name": self.name, "source": source, "parameters": list(self.function.parameters), "pick": self.pick}
+        arguments = [self._argument(slots[name]) if name in slots else Argument(None, [], 0) for name in needed]
+        own = StandIn(self.name, *self.question.excerpt, arguments, list(self.function.parameters), pick=self.pick)
+        own.result_steps = ["ones dropped"] * (self.question.returns == "matrix" and not self.gives_ones)
         return [own, *(stand_in for helper in self.helpers for stand_in in helper.stand_ins())]
+
+    def _argument(self, passing: Passing) -> Argument:
+        """Turns what the author passes back into what the question takes."""
+        if passing.slot in MATRIX_SLOTS:
+            steps = ["floats", *["grid", "transposed"] * ("transposed" in passing.shape)]
+            return Argument(passing.name, [*steps, "grid" if "with ones" in passing.shape else "ones added"])
+        unwrapping = ["grid", "ones dropped"] * (passing.shape == "with ones")
+        return Argument(passing.name, unwrapping + steps_to(self.question, passing.slot))
 
 
 _ANSWERS = ["number", "vector", "matrix"]
@@ -176,12 +184,3 @@ def _described(passing: Passing) -> str:
     )
     named = value if value == passing.name else f"{passing.name}={value}"
     return f"{'the global ' * passing.is_global}{named}" + (f" ({', '.join(details)})" if details else "")
-
-
-def _reader(passing: Passing) -> str:
-    """Code that turns what the author passes back into what the contract does."""
-    given = f"given[{passing.name!r}]"
-    if passing.slot in MATRIX_SLOTS:
-        given = f"grid({given}).T" if "transposed" in passing.shape else given
-        return f"grid({given})" if "with ones" in passing.shape else f"ones({given})"
-    return f"grid({given})[:, 1]" if passing.shape == "with ones" else f"{standins.READERS[passing.slot]}({given})"

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
+from grader.engine.checking.question import Question
 from grader.engine.sandbox.replies import Argument
 from grader.engine.submission.outline import Function
 from grader.matching.adapter import MATRIX_SLOTS, STATISTICS, VECTOR_SLOTS, Passing
-from grader.matching.vocabulary import SOUGHT, SWITCH, role_named, slots_named
+from grader.matching.vocabulary import SOUGHT, SWITCH, question_named, slots_named
 
 Convention = tuple[Passing, ...]
 ObservedCall = dict[str, Argument]
@@ -33,11 +34,15 @@ _FOLLOWS = {"start": "theta", "y_val": "y", "y_test": "y", "X_val": "X", "X_test
 @dataclass(frozen=True)
 class Candidate:
     function: Function
-    role: str
+    asked: Question
     reads: Sequence[str]
     """The data that it takes from globals."""
     known: dict[str, str]
-    """The address of the function that plays each role matched so far."""
+    """The address of the function that answers each question matched so far."""
+
+    @property
+    def question(self) -> str:
+        return self.asked.name
 
     def observed(self, forms: list[ObservedCall]) -> list[Convention]:
         return list(dict.fromkeys(convention for form in forms for convention in self._conventions(form)))
@@ -64,7 +69,7 @@ class Candidate:
 
     def _options(self, at: int, form: ObservedCall, trust_names: bool) -> list[Passing | None]:
         """What one parameter might be given. None leaves it to its default."""
-        name, sought = self.function.parameters[at], SOUGHT[self.role]
+        name, sought = self.function.parameters[at], SOUGHT[self.question]
         seen, is_optional = form.get(name), at >= self.function.required
         wanted = [*sought.needs, *sought.may_take]
         named = [slot for slot in wanted if slot in slots_named(name)]
@@ -85,7 +90,7 @@ class Candidate:
 
     def _fitting(self, name: str, slot: str, seen: Argument | None, is_global: bool = False) -> list[Passing]:
         if slot == "function":
-            own = self.known.get("gradient" if role_named(name) == "gradient" else "cost")
+            own = self.known.get("gradient" if question_named(name) == "gradient" else "cost")
             address = (seen.address if seen.kind == "function" else None) if seen else own
             return [Passing(name, slot, constant=address)] if address else []
         if seen is None:
@@ -95,7 +100,7 @@ class Candidate:
         return [Passing(name, slot, shape, container, is_global=is_global) for shape in _shapes_seen(slot, seen)]
 
     def _with_globals(self, given: Convention, form: ObservedCall) -> Convention | None:
-        sought = SOUGHT[self.role]
+        sought = SOUGHT[self.question]
         unfilled = {*sought.needs, *sought.may_take} - {passing.slot for passing in given}
         unfilled -= {*_NEVER_GLOBAL, *STATISTICS, "function"}
         for slot in filter(unfilled.__contains__, (*sought.needs, *sought.may_take)):
@@ -103,7 +108,7 @@ class Candidate:
                 if slot in slots_named(name) and all(passing.name != name for passing in given):
                     given += tuple(self._fitting(name, slot, form.get(name), is_global=True)[:1])
         slots = {passing.slot for passing in given}
-        if self.role == "normalize" and "degree" in slots:
+        if self.question == "normalize" and "degree" in slots:
             given = tuple(_as_unexpanded(passing, form) for passing in given)
         return given if slots >= set(sought.needs) else None
 

@@ -1,17 +1,18 @@
-"""Which of an author's functions plays a role."""
+"""Which of an author's functions answers a question."""
 
 import ast
 import re
 from dataclasses import dataclass
 
 from grader.engine.checking.failure import Missing
+from grader.engine.checking.question import Question
 from grader.engine.sandbox.sandbox import Sandbox
 from grader.engine.submission.outline import Function, used_names
 from grader.engine.submission.program import Program
 from grader.matching.calling import Candidate, ObservedCall
 from grader.matching.conventions import Conventions
 from grader.matching.probing import Agreement, Match, Prober
-from grader.matching.vocabulary import CURVES, role_named, says_training, slots_named
+from grader.matching.vocabulary import CURVES, question_named, says_training, slots_named
 
 _ARITHMETIC = ("cost", "gradient")
 # One function often does both jobs, under either name.
@@ -19,12 +20,16 @@ _SHARES_NAMES = {"cost": "gradient", "gradient": "cost", "normalize": "poly_feat
 
 
 @dataclass
-class Matcher:
-    role: str
+class Chooser:
+    asked: Question
     sandbox: Sandbox
     usage: dict[str, list[ObservedCall]]
     known: dict[str, str]
     allowed: Conventions
+
+    @property
+    def question(self) -> str:
+        return self.asked.name
 
     @property
     def program(self) -> Program:
@@ -34,11 +39,11 @@ class Matcher:
         module = next(module for module in self.program.modules if module.path == function.module)
         definition = _definition(self.program, function)
         reads = (used_names(definition) & module.names) - set(module.functions) if definition else set()
-        return Candidate(function, self.role, sorted(reads - set(function.parameters)), self.known)
+        return Candidate(function, self.asked, sorted(reads - set(function.parameters)), self.known)
 
     def find(self) -> Match | None:
         matches = []
-        for function in filter(self._may_play, self.program.functions):
+        for function in filter(self._may_answer, self.program.functions):
             try:
                 prober = Prober(self.candidate(function), self.sandbox, self.allowed)
                 matches.append(prober.best(self.usage.get(function.address, [])))
@@ -46,22 +51,22 @@ class Matcher:
                 continue
         return self._choose([match for match in matches if match and self._counts(match)])
 
-    def _may_play(self, function: Function) -> bool:
-        named = role_named(function.name)
+    def _may_answer(self, function: Function) -> bool:
+        named = question_named(function.name)
         definition = _definition(self.program, function)
         returns = definition is None or any(
             isinstance(node, ast.Return) and node.value for node in ast.walk(definition)
         )
         optimises = any(re.match("minimize|fmin", name) for name in self.program.calls.reach(function.name))
-        fits_name = named in (None, self.role, _SHARES_NAMES.get(self.role))
-        if self.role in _ARITHMETIC:
+        fits_name = named in (None, self.question, _SHARES_NAMES.get(self.question))
+        if self.question in _ARITHMETIC:
             fits_name = not optimises and (fits_name or named in ("train", "normalize", "poly_features"))
-        return (returns or self.role in CURVES) and fits_name and not function.is_stub
+        return (returns or self.question in CURVES) and fits_name and not function.is_stub
 
     def _is_named(self, match: Match) -> bool:
-        named = role_named(match.adapter.name)
-        does_both = self.role in _ARITHMETIC and named in _ARITHMETIC and match.agreement >= Agreement.FORM
-        return named == self.role or does_both
+        named = question_named(match.adapter.name)
+        does_both = self.question in _ARITHMETIC and named in _ARITHMETIC and match.agreement >= Agreement.FORM
+        return named == self.question or does_both
 
     def _counts(self, match: Match) -> bool:
         if match.agreement == Agreement.RAISES and (match.adapter.takes("mean") or match.adapter.takes("spread")):
@@ -71,7 +76,7 @@ class Matcher:
             return False
         if match.agreement == Agreement.RIGHT or self._is_named(match):
             return True
-        return role_named(match.adapter.name) is None and match.agreement >= Agreement.FORM
+        return question_named(match.adapter.name) is None and match.agreement >= Agreement.FORM
 
     def _choose(self, matches: list[Match]) -> Match | None:
         plain = [match for match in matches if self._is_unregularised(match)]
@@ -94,11 +99,11 @@ class Matcher:
         return chosen
 
     def _is_unregularised(self, match: Match) -> bool:
-        return self.role in _ARITHMETIC and (not match.adapter.takes("lam") or match.mistake == "penalty-missing")
+        return self.question in _ARITHMETIC and (not match.adapter.takes("lam") or match.mistake == "penalty-missing")
 
     def _is_surely_wrong(self, match: Match) -> bool:
         return match.agreement == Agreement.MISTAKE or (
-            match.agreement == Agreement.FORM and self.role in _ARITHMETIC and self._is_named(match)
+            match.agreement == Agreement.FORM and self.question in _ARITHMETIC and self._is_named(match)
         )
 
     def _serves(self, match: Match, others: list[Match]) -> bool:
@@ -119,9 +124,9 @@ class Matcher:
         good, bad = min(right, key=self._depth), min(wrong, key=self._depth)
         if self._is_used(good) != self._is_used(bad):
             return good if self._is_used(good) else bad
-        if self.role == "learning_curve_errors" and self._is_used(bad):
+        if self.question == "learning_curve_errors" and self._is_used(bad):
             return bad  # the line and the polynomial often have a function each, and both curves count
-        good.conflict = f"is right, but {bad.adapter.name} seems to play the same role and is wrong"
+        good.conflict = f"is right, but {bad.adapter.name} seems to answer the same question and is wrong"
         return good
 
     def _doubt(self, match: Match) -> str:
@@ -138,13 +143,15 @@ class Matcher:
             is_own_fault = is_own_fault or (not self.sandbox.setting.bridge_legacy and "AttributeError" in match.error)
             return "" if is_own_fault else "no way was found to call it"
         if not self._is_named(match):
-            return "its name does not say that it is meant to play this role"
+            return "its name does not say that it is meant to answer this question"
         if match.is_blank:
             return ""
-        reached = {role_named(name) for name in self.program.calls.reach(adapter.name) if name in self._function_names}
-        does_more = self.role not in _ARITHMETIC and reached & ({"poly_features", "normalize"} - {self.role})
+        reached = {
+            question_named(name) for name in self.program.calls.reach(adapter.name) if name in self._function_names
+        }
+        does_more = self.question not in _ARITHMETIC and reached & ({"poly_features", "normalize"} - {self.question})
         if does_more or adapter.fixed.keys() - {"penalized"} or adapter.takes("constant") or adapter.takes("step"):
-            return "it does more than this role, or has settings of its own"
+            return "it does more than this question, or has settings of its own"
         return ""
 
     @property

@@ -1,17 +1,19 @@
-"""Who plays each role in free-form work: a function, else a figure, else a person decides."""
+"""Who answers each question in free-form work: a function, else a figure, else a person decides."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, partial
+from typing import Any
 
-from grader.engine.checking.cast import Cast
+from grader.engine.checking.answers import Answers, Binding, Verdict
 from grader.engine.checking.failure import Review
-from grader.engine.checking.role import Binding, Role, Verdict
+from grader.engine.checking.question import Question
 from grader.engine.sandbox.process import Undecided
-from grader.engine.sandbox.sandbox import Sandbox, Setting
-from grader.exercise import data
-from grader.exercise.roles import ROLES
+from grader.engine.sandbox.sandbox import Setting
+from grader.engine.sandbox.workers import Workers
 from grader.matching import plotted, verdicts
 from grader.matching.conventions import Conventions
+from grader.matching.course_files import files_for
 from grader.matching.mapping import read_mapping
 from grader.matching.probing import Agreement, Match
 from grader.matching.search import Search
@@ -20,18 +22,20 @@ from grader.matching.vocabulary import CURVES, SOUGHT
 _PYTHON_2 = "This is Python 2 code, which can't be run faithfully here: print, and the division of integers, differ."
 
 
-def free_form_cast(setting: Setting, allowed: Conventions, mapping: str, use_stand_ins: bool) -> Cast:
+def find_answers(
+    setting: Setting, questions: Mapping[str, Question], conventions: dict[str, Any], mapping: str, use_stand_ins: bool
+) -> Answers:
     program = setting.program.with_only(setting.program.modules)
     if program.is_python_2:
         setting = replace(setting, program=replace(program, modules=[], notes=[*program.notes, _PYTHON_2]))
-        return Cast(
-            "free-form", Sandbox(setting), lambda question: Verdict("review", "The code can be run.", _PYTHON_2)
+        return Answers(
+            "free-form", Workers(setting), lambda question: Verdict("review", "The code can be run.", _PYTHON_2)
         )
-    supplied = data.files_for(program.text, plotted.reservoirs(altered=False))
+    supplied = files_for(program.text, plotted.reservoirs(altered=False)) | setting.supplied
     functions = [function.name for function in program.functions]
-    setting = replace(setting, program=program, as_script=True, supplied=supplied, graded=functions)
-    search = Search(setting, allowed, read_mapping(mapping), use_stand_ins)
-    return Cast("free-form", search.own, cache(partial(_find, search)), search.close)
+    workers = Workers(replace(setting, program=program, as_script=True, supplied=supplied, graded=functions))
+    search = Search(workers, questions, Conventions(**conventions), read_mapping(mapping), use_stand_ins)
+    return Answers("free-form", workers, cache(partial(_find, search)))
 
 
 def _find(search: Search, question: str) -> Binding | Verdict:
@@ -43,22 +47,22 @@ def _find(search: Search, question: str) -> Binding | Verdict:
         return verdicts.in_doubt(f"There is no verdict, since {reason}.")
 
 
-def _by_our_name(search: Search, question: str) -> Binding | None:
-    role = ROLES.get(question) or Role(question)
+def _by_our_name(search: Search, name: str) -> Binding | None:
+    question = search.questions.get(name) or Question(name)
     for function in search.program.functions:
-        if function.name == question and (not role.parameters or role.suits(function)):
-            is_ours = not role.parameters or list(function.parameters) == role.parameters
-            return Binding(role, function.address, function, doubt="" if is_ours else "its parameters are not ours")
+        if function.name == name and question.suits(function):
+            is_ours = not question.parameters or list(function.parameters) == question.parameters
+            return Binding(question, function.address, function, doubt="" if is_ours else "its parameters are not ours")
     return None
 
 
 def _by_behaviour(search: Search, question: str) -> Binding | Verdict:
     match = search.match(question)
     if question in search.mapping:
-        nothing = Verdict("missing", notes=["The mapping file says that nothing plays this role."])
+        nothing = Verdict("missing", notes=["The mapping file says that nothing answers this question."])
         return _bound(search, match) if match else nothing
     if question in CURVES and (drawn := _from_plots(search, question, match)):
-        return replace(drawn, stand_ins=[each.adapter.role.name for each in search.replaced_for(question)])
+        return replace(drawn, stand_ins=[each.adapter.question.name for each in search.replaced_for(question)])
     is_unsure = match is None or (match.adapter.doubt and match.agreement < Agreement.MISTAKE)
     if is_unsure and (evidence := _shown_elsewhere(search, question)):
         return verdicts.implied(evidence)
@@ -71,7 +75,7 @@ def _bound(search: Search, match: Match) -> Binding | Verdict:
     adapter.notes = [adapter.description()]
     if match.conflict:
         return verdicts.in_doubt(f"{adapter.name} {match.conflict}.", where, adapter.notes)
-    if adapter.role.name != "lambda_curve_errors" or match.agreement != Agreement.RIGHT:
+    if adapter.question.name != "lambda_curve_errors" or match.agreement != Agreement.RIGHT:
         return adapter
     features, lambdas = search.sweep_of(match)
     adapter.notes.append(verdicts.convention_note(features, lambdas, adapter.fixed["penalized"]))

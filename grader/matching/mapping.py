@@ -1,4 +1,4 @@
-"""A mapping file, in which a person says which function plays which role."""
+"""A mapping file, in which a person says which function answers which question."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -16,7 +16,7 @@ Shape = Literal["flat", "column", "row"]
 
 class MappedFunction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     function: str
-    """A name, or file:name. Empty says that no function plays the role."""
+    """A name, or file:name. Empty says that no function answers the question."""
     arguments: list[str] | None = None
     theta: Shape | None = None
     y: Shape | None = None
@@ -42,16 +42,17 @@ class MappedFunction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def read_mapping(text: str, name: object = "the mapping file") -> dict[str, MappedFunction]:
     given = tomlfile.parse(text, dict[str, str | MappedFunction], name, MappedFunction.__struct_fields__)
-    roles = [role for role, sought in SOUGHT.items() if sought.needs]
-    entries = {role: MappedFunction(entry) if isinstance(entry, str) else entry for role, entry in given.items()}
-    for role, entry in entries.items():
-        if role not in roles:
-            raise UsageError(
-                f"{name}: `{role}` can't be mapped.{tomlfile.suggestion(role, roles)} Use: {', '.join(roles)}."
-            )
-        needs, slots = SOUGHT[role].needs, (*SOUGHT[role].needs, *SOUGHT[role].may_take)
+    mappable = [question for question, sought in SOUGHT.items() if sought.needs]
+    entries = {
+        question: MappedFunction(entry) if isinstance(entry, str) else entry for question, entry in given.items()
+    }
+    for question, entry in entries.items():
+        if question not in mappable:
+            advice = f"{tomlfile.suggestion(question, mappable)} Use: {', '.join(mappable)}."
+            raise UsageError(f"{name}: `{question}` can't be mapped.{advice}")
+        needs, slots = SOUGHT[question].needs, (*SOUGHT[question].needs, *SOUGHT[question].may_take)
         if entry.arguments is not None and not set(needs) <= set(entry.arguments) <= set(slots):
             raise UsageError(
-                f"{name}: the arguments of {role} must include {', '.join(needs)}, and be among {', '.join(slots)}."
+                f"{name}: the arguments of {question} must include {', '.join(needs)}, and be among {', '.join(slots)}."
             )
     return entries

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.engine.checking.compare import Tolerance, is_close
-from grader.engine.checking.mistake import Like
+from grader.engine.checking.question import Question
 from grader.engine.sandbox.replies import Line, Panel
 from grader.exercise import data, oracle
-from grader.exercise.mistakes import models
-from grader.exercise.mistakes.table import MISTAKES
+from grader.exercise.questions.learning_curve_errors import wrong_curve
 from grader.matching.conventions import Conventions
 from grader.matching.vocabulary import says_training, says_validation
 
@@ -96,10 +95,14 @@ class Reading:
 
 
 def read(
-    question: str, drawn: list[Panel], altered: Callable[[], list[Panel]], allowed: Conventions, numbers: set[float]
+    question: Question,
+    drawn: list[Panel],
+    altered: Callable[[], list[Panel]],
+    allowed: Conventions,
+    numbers: set[float],
 ) -> Reading:
     """`altered` runs the code again on altered data. `numbers` are those that appear in the code."""
-    is_curve = _is_over_sizes if question == "learning_curve_errors" else _is_over_lambdas
+    is_curve = _is_over_sizes if question.name == "learning_curve_errors" else _is_over_lambdas
     # Figures that stay below 1 throughout are accuracies, from the classifier.
     panels = [
         panel for panel in drawn if any(is_curve(line) and not np.all(np.less_equal(line.y, 1)) for line in panel.lines)
@@ -133,19 +136,16 @@ def read(
 
 
 def _explanations(
-    question: str, settings: list[tuple[Features, dict[str, Any]]], allowed: Conventions
+    question: Question, settings: list[tuple[Features, dict[str, Any]]], allowed: Conventions
 ) -> Iterator[Explanation]:
-    is_learning = question == "learning_curve_errors"
+    is_learning = question.name == "learning_curve_errors"
     flags: list[Any] = [{}] if is_learning else [{"penalized": flag} for flag in allowed.measures]
     for (features, arguments), flag in product(settings, flags):
-        yield Explanation(
-            features, arguments | flag, models.learning_curve() if is_learning else oracle.lambda_curve_errors
-        )
-    for mistake in MISTAKES:
-        sign = mistake.signs.get(question)
+        yield Explanation(features, arguments | flag, wrong_curve() if is_learning else oracle.lambda_curve_errors)
+    for mistake in question.mistakes:
         # Lines are matched in any order, and a learning curve's lambda is the author's to choose.
-        if isinstance(sign, Like) and mistake.id not in ("curves-swapped", "lambda-ignored" * is_learning):
-            for model, (features, arguments) in product(sign.models, settings):
+        if mistake.id not in ("curves-swapped", "lambda-ignored" * is_learning):
+            for model, (features, arguments) in product(mistake.wrong, settings):
                 yield Explanation(features, arguments | flags[0], model, mistake.id)
 
 

@@ -1,4 +1,4 @@
-"""How well one function plays one role, at best."""
+"""How well one function answers one question, at best."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,9 +15,7 @@ from grader.engine.checking.mistake import Evidence, recognise
 from grader.engine.checking.student import StudentFunction
 from grader.engine.sandbox.sandbox import Sandbox
 from grader.exercise import data
-from grader.exercise.mistakes import models
-from grader.exercise.mistakes.table import MISTAKES
-from grader.exercise.roles import ROLES
+from grader.exercise.questions.learning_curve_errors import wrong_curve
 from grader.matching.adapter import Adapter, Pick, is_tall_table, lines_of, parts_of, picked, starts_with_ones
 from grader.matching.calling import Candidate, Convention, ObservedCall
 from grader.matching.conventions import Conventions
@@ -30,7 +28,7 @@ _MAX_DIAGNOSES = 16
 class Agreement(IntEnum):
     RAISES = 1
     FORM = 2
-    """The result has the role's form, and wrong values that match no known mistake."""
+    """The result has the question's form, and wrong values that match no known mistake."""
     MISTAKE = 3
     RIGHT = 4
 
@@ -96,23 +94,25 @@ class Prober:
     def _adapter(self, convention: Convention) -> Adapter:
         function, slots = self.candidate.function, {passing.slot for passing in convention}
         lacks = {"contract", "like", "penalized"} | (
-            {"lam", "lambdas"} - slots if self.candidate.role in CURVES else set()
+            {"lam", "lambdas"} - slots if self.candidate.question in CURVES else set()
         )
         lacks |= {"unscaled"} if slots & {"step", "iterations"} else set()
         passes = tuple(passing.constant.rpartition(":")[2] for passing in convention if passing.slot == "function")
-        role = ROLES[self.candidate.role]
-        return Adapter(role, function.address, function, lacks=frozenset(lacks), passes=passes, passings=convention)
+        question = self.candidate.asked
+        return Adapter(question, function.address, function, lacks=frozenset(lacks), passes=passes, passings=convention)
 
     def _try(self, convention: Convention) -> Iterator[Match]:
         adapter = self._adapter(convention)
         # The form is left open, since one result may hold the answer in several places.
-        unread = StudentFunction(replace(adapter, role=replace(adapter.role, form="any")), self.sandbox, [])
+        unread = StudentFunction(replace(adapter, question=replace(adapter.question, returns="any")), self.sandbox, [])
         try:
-            call = unread.call(dict(adapter.role.probes()[0]))
+            call = unread.ask(dict(adapter.question.probes[0]))
         except Failure as failure:
             yield Match(adapter, Agreement.RAISES, error=failure.text)
             return
-        readings = self._curves(adapter, call) if self.candidate.role in CURVES else _answers(adapter, call.reply.value)
+        readings = (
+            self._curves(adapter, call) if self.candidate.question in CURVES else _answers(adapter, call.reply.value)
+        )
         yield from filter(None, (self._judged(reading, call) for reading in readings))
 
     def _curves(self, adapter: Adapter, call: Call) -> Iterator[Adapter]:
@@ -128,7 +128,7 @@ class Prober:
             adapter, axes = replace(adapter, draws=True), [line.x for line in lines if line.x[1] - line.x[0] != 1]
             labels = [line.label for line in lines[:5]]
             pairs = [_in_order(*pair, labels) for pair in combinations(range(len(labels)), 2)]
-        if self.candidate.role == "learning_curve_errors":
+        if self.candidate.question == "learning_curve_errors":
             settings: list[dict[str, Any]] = [{}] if adapter.takes("lam") else [{"lam": 0}, {"lam": 1}]
         else:
             lambdas = {} if adapter.takes("lambdas") else {"lambdas": axes[0] if axes else data.LAMBDAS}
@@ -136,16 +136,16 @@ class Prober:
         return (replace(adapter, pick=pair, fixed=fixed) for pair in pairs for fixed in settings)
 
     def _judged(self, adapter: Adapter, call: Call) -> Match | None:
-        role, arguments = adapter.role, call.arguments | adapter.fixed
+        question, arguments = adapter.question, call.arguments | adapter.fixed
         # At lam=0 the first fits are not unique, and this model leaves them open.
-        answers = [models.learning_curve()] if role.name == "learning_curve_errors" else role.answers
+        answers = [wrong_curve()] if question.name == "learning_curve_errors" else question.answers
         answer = adapter.extract(call.reply.value, call)
         try:
-            value = conform(answer, role.form)
+            value = conform(answer, question.returns)
         except Failure:
-            is_square = role.name == "gradient" and sorted(shape_of(answer)) == sorted(arguments["X"].shape)
+            is_square = question.name == "gradient" and sorted(shape_of(answer)) == sorted(arguments["X"].shape)
             return Match(adapter, Agreement.MISTAKE, "broadcast") if is_square else None
-        is_right = any(is_close(value, right(**arguments), role.tolerance) for right in answers)
+        is_right = any(is_close(value, right(**arguments), question.tolerance) for right in answers)
         if adapter.takes("mean") or adapter.takes("spread"):
             # Given our statistics, it can show that it writes to its argument, but not that the author's are right.
             return Match(adapter, Agreement.RIGHT) if is_right and call.reply.changed else None
@@ -157,19 +157,19 @@ class Prober:
                 Agreement.FORM,
                 conflict="adds as many powers as it is told, which may be meant or be one too many",
             )
-        if role.form == "vector" and len(value) != arguments["X"].shape[1]:
+        if question.returns == "vector" and len(value) != arguments["X"].shape[1]:
             return None
         if "lambdas" in arguments and len(value[0]) != len(arguments["lambdas"]):
             return None
         return Match(
             adapter,
             Agreement.FORM,
-            is_blank=not any(np.any(part) for part in (value if role.name in CURVES else [value])),
+            is_blank=not any(np.any(part) for part in (value if question.name in CURVES else [value])),
         )
 
     def _diagnose(self, match: Match) -> None:
         evidence = Evidence(StudentFunction(match.adapter, self.sandbox, []), [Failure("value", "")], False)
-        if mistake := recognise(MISTAKES, evidence).get("value"):
+        if mistake := recognise(evidence).get("value"):
             match.agreement, match.mistake = Agreement.MISTAKE, mistake.id
 
 

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grader.engine.checking.role import Verdict
+from grader.engine.checking.answers import Verdict
+from grader.engine.checking.figures import series
 from grader.engine.result import Figure
 from grader.engine.sandbox.replies import Panel
 from grader.engine.submission.program import Program
 from grader.engine.submission.statements import place
-from grader.exercise import figures, oracle
+from grader.exercise import oracle
 from grader.matching.conventions import Conventions
 from grader.matching.plotted import Explanation, Features, Reading
-from grader.matching.vocabulary import role_named
+from grader.matching.vocabulary import question_named
 
 SHARE_FOR_ONE_MISTAKE = 0.5
 _PLOTTED = "The plotted curve is right, on the course's data and on altered data."
@@ -90,13 +91,13 @@ def implied(evidence: str) -> Verdict:
 def not_found(question: str, program: Program) -> Verdict:
     """`missing` here is not final: `attempts` then looks for anything that may have been overlooked."""
     for statement in program.unparsed:
-        if statement.broken_function and role_named(statement.broken_function) == question:
+        if statement.broken_function and question_named(statement.broken_function) == question:
             return Verdict("failed", _FOUND, statement.complaint)
     classes = (node for module in program.modules for node in module.nodes if isinstance(node, ast.ClassDef))
     for owner in classes if question in ("cost", "gradient", "train") else ():
         if re.search(r"\b(np|numpy)\.", ast.unparse(owner)):
             return in_doubt(f"This seems to be done in {owner.name}, and methods of a class are not called.")
-    empty = (each for each in program.functions if each.is_stub and role_named(each.name) == question)
+    empty = (each for each in program.functions if each.is_stub and question_named(each.name) == question)
     return Verdict("missing", location=next((each.where for each in empty), ""))
 
 
@@ -112,12 +113,13 @@ def _where(panel: Panel) -> str:
 def _figure(panel: Panel, explanation: Explanation | None = None) -> Figure:
     drawn = [line for line in panel.lines if np.isfinite(line.x).all()]
     lines = [
-        figures.series(f"line {at}" if line.label.startswith("_") else line.label, line.x, line.y)
+        series(f"line {at}" if line.label.startswith("_") else line.label, line.x, line.y)
         for at, line in enumerate(drawn, 1)
     ]
     if explanation:
         is_learning = "lam" in explanation.arguments
         right = oracle.learning_curve_errors if is_learning else oracle.lambda_curve_errors
         x = range(1, 13) if is_learning else explanation.arguments["lambdas"]
-        lines = figures.compared(x, [], right(*explanation.features.splits(), **explanation.arguments)) + lines
+        curves = zip(["training", "validation"], right(*explanation.features.splits(), **explanation.arguments))
+        lines = [series(label, x, curve, "expected") for label, curve in curves] + lines
     return Figure(panel.title or f"Drawn at {_where(panel)}", panel.x_label, panel.y_label, lines)

@@ -3,12 +3,14 @@
 import re
 from typing import NamedTuple
 
+from grader.engine.submission.program import Program
+
 
 class Sought(NamedTuple):
     name: str
-    """A function so named is meant to play the role."""
+    """A function so named is meant to answer the question."""
     trace: str
-    """Code that has this probably attempts the role, even if no function can be matched."""
+    """Code that has this probably attempts the question, even if no function can be matched."""
     needs: tuple[str, ...] = ()
     """The slots that a function must take."""
     may_take: tuple[str, ...] = ()
@@ -17,7 +19,7 @@ class Sought(NamedTuple):
 _COUNTS = ("rows", "columns", "features")
 _TRAINING = ("start", "function", *_COUNTS, "step", "iterations")
 _SPLITS = ("X", "y", "X_val", "y_val")
-# A name belongs to the first role that it fits.
+# A name belongs to the first question that it fits.
 SOUGHT = {
     "random_learning_curve_errors": Sought(
         "rand|shuffl", r"random\.(choice|permutation|shuffle|randint|sample)|default_rng"
@@ -73,7 +75,7 @@ SOUGHT = {
     "degree_curve_errors": Sought("deg.*(cur|err)", r"(?i)for \w+ in degrees"),
 }
 CURVES = ("learning_curve_errors", "lambda_curve_errors")
-NEVER_A_ROLE = "numeric|check|approx|^main$|submit|load"
+NEVER_AN_ANSWER = "numeric|check|approx|^main$|submit|load"
 
 _HELD_OUT = "(val|cv|test|dev|v$)"
 SLOT_NAMES = {
@@ -108,13 +110,13 @@ def plain(name: str) -> str:
     return name.lower().replace("_", "")
 
 
-def role_named(name: str) -> str | None:
-    """The role that a function's name suggests."""
-    if re.search(NEVER_A_ROLE, plain(name)):
+def question_named(name: str) -> str | None:
+    """The question that a function's name suggests."""
+    if re.search(NEVER_AN_ANSWER, plain(name)):
         return "none"
     # A cost of, say, `trainCost` or `polyCost` is still a cost.
     order = ["gradient", "cost", *SOUGHT] if re.search("cost|loss", plain(name)) else SOUGHT
-    return next((role for role in order if re.search(SOUGHT[role].name, plain(name))), None)
+    return next((question for question in order if re.search(SOUGHT[question].name, plain(name))), None)
 
 
 def says_training(label: str) -> bool:
@@ -127,3 +129,18 @@ def says_validation(label: str) -> bool:
 
 def slots_named(name: str) -> set[str]:
     return {slot for slot, pattern in SLOT_NAMES.items() if re.search(pattern, plain(name))}
+
+
+def may_answer(name: str, question: str) -> bool:
+    """A cost function often returns the gradient too."""
+    return question_named(name) in ((question, "cost") if question == "gradient" else (question,))
+
+
+def trace_of(question: str, code: str) -> str | None:
+    found = re.search(SOUGHT[question].trace, code) if question in SOUGHT else None
+    return found and code[code.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0].strip()[:80]
+
+
+def is_script(program: Program) -> bool:
+    imports = (name for module in program.modules for name in module.imports)
+    return "ex5data1" in program.text or any("matplotlib" in name for name in imports)

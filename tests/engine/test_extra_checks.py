@@ -41,8 +41,11 @@ def test_the_example_gives_right_work_full_marks(example):
 
 def test_the_examples_added_check_shares_the_questions_points(example):
     (cost,) = example(cost_that("X, y = X[:100], y[:100]"), "cost").questions
-    assert [check.id for check in cost.checks if check.status == "failed"] == ["our_checks.py::test_many_rows"]
-    assert cost.score == 9.6
+    assert [check.id for check in cost.checks if check.status == "failed"] == [
+        "cost::test_extremes",
+        "our_checks.py::test_many_rows",
+    ]
+    assert cost.score == 9.2
 
 
 @pytest.mark.parametrize(

@@ -4,17 +4,15 @@ import pytest
 
 from grader.engine.checking.shrinking import examples_of
 from grader.engine.rubric import read_rubric
-from grader.exercise.checks import test_cost
-from grader.exercise.mistakes.table import MISTAKES
-from grader.exercise.roles import ROLES
+from grader.exercise.questions import cost
 from grader.report import text
-from tests.scratch import COST, IMPORT, ROOT, SOLUTION, TEMPLATE, message, statuses
+from tests.scratch import COST, IMPORT, QUESTIONS, ROOT, SOLUTION, message, statuses
 from tests.submissions.faults import FAULTS
 
 CORRECT = ROOT / "tests/submissions/correct"
 BASE = (CORRECT / "tnc_course_style.py").read_text(encoding="utf-8")
 ONE_FAULT_FOR_EACH_MISTAKE = {fault.mistake: fault for fault in reversed(FAULTS) if fault.mistake}
-WITHOUT_SCIKIT_LEARN = ",".join(name for name in ROLES if not name.endswith("_scores"))
+WITHOUT_SCIKIT_LEARN = ",".join(name for name in QUESTIONS if not name.endswith("_scores"))
 
 
 @pytest.mark.parametrize("name", ["solution.py", "solved.ipynb"])
@@ -40,7 +38,9 @@ def test_other_styles_get_full_marks(scratch, style):
 
 
 def test_every_mistake_has_a_faulty_answer():
-    assert {mistake.id for mistake in MISTAKES} == set(ONE_FAULT_FOR_EACH_MISTAKE)
+    assert {mistake.id for question in QUESTIONS.values() for mistake in question.mistakes} == set(
+        ONE_FAULT_FOR_EACH_MISTAKE
+    )
 
 
 @pytest.mark.parametrize("fault", ONE_FAULT_FOR_EACH_MISTAKE.values(), ids=ONE_FAULT_FOR_EACH_MISTAKE)
@@ -74,7 +74,7 @@ def test_an_unknown_mistake_gets_no_guess(scratch, name):
     ],
 )
 def test_a_constant_or_an_echo_earns_nothing(scratch, answer):
-    lazy = "".join(f"def {name}(*arguments, **options):\n    return {answer}\n" for name in ROLES)
+    lazy = "".join(f"def {name}(*arguments, **options):\n    return {answer}\n" for name in QUESTIONS)
     result = scratch.grade(IMPORT + lazy, only=WITHOUT_SCIKIT_LEARN)
     assert (result.score, set(statuses(result).values())) == (0, {"failed"})
 
@@ -110,13 +110,15 @@ def test_the_exact_solver_does_not_hide_unscaled_powers(scratch):
 
 def test_answers_to_one_seed_do_not_cover_another():
     def asked(seed):
-        return {repr(example) for example in examples_of(test_cost.test_with_penalty, seed, ("student",))}
+        return {repr(example) for example in examples_of(cost.test_with_penalty, seed, ("student",))}
 
     assert len(asked(1) - asked(2)) >= 6
 
 
-def test_each_question_has_points_and_a_function_in_the_template():
-    assert list(read_rubric().points) == list(ROLES)
-    assert all(
-        f"\ndef {name}({', '.join(role.parameters[: role.required])}" in TEMPLATE for name, role in ROLES.items()
-    )
+def test_results_list_the_questions_in_their_published_order():
+    assert list(read_rubric().points) == [
+        *("cost", "gradient", "train", "learning_curve_errors", "random_learning_curve_errors", "poly_features"),
+        *("normalize", "lambda_curve_errors", "best_lambda", "holdout_error", "diagnose", "remedies", "decompose"),
+        *("bias_variance_by_degree", "degree_curve_errors", "learning_curve_scores", "validation_curve_scores"),
+        "best_setting",
+    ]

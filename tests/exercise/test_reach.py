@@ -1,15 +1,13 @@
 """The checks go well beyond the lesson, and leave none of its figures out."""
 
-import inspect
-
 import numpy as np
 import pytest
 
-from benchmarks.extents import Extents, watch_lesson
 from grader.engine.checking.student import StudentFunction
-from grader.exercise.roles import ROLES
-from reference import render
-from tests.scratch import ROOT, Scratch
+from grader.engine.rubric import read_rubric
+from grader.frontends.verify.extents import Extents
+from grader.frontends.verify.lesson import faults_in_lesson
+from tests.scratch import QUESTIONS, ROOT, SOLUTION, Scratch
 
 FACTOR = 3
 # Labels, fractions and accuracies stay between 0 and 1, and a seed has no size.
@@ -19,7 +17,7 @@ LABELS = {("learning_curve_scores", "y"), ("validation_curve_scores", "y")}
 
 class Calls:
     def __init__(self):
-        self.extents, self.direct = Extents(), {name: [] for name in ROLES}
+        self.extents, self.direct = Extents(), {name: [] for name in QUESTIONS}
 
     def see(self, name, arguments, is_direct=True):
         self.extents.include(name, arguments)
@@ -30,22 +28,22 @@ class Calls:
 @pytest.fixture(scope="module")
 def lesson():
     calls = Calls()
-    watch_lesson(render.script(solved=True), ROLES, calls.see)
+    assert faults_in_lesson(read_rubric(), SOLUTION, calls.see) == []
     return calls
 
 
 @pytest.fixture(scope="module")
 def checks(tmp_path_factory):
-    calls, real = Calls(), StudentFunction.call
+    calls, real = Calls(), StudentFunction.ask
 
     def call(function, arguments, run=0):
-        bound = inspect.signature(function.role.answers[0]).bind(**arguments)
+        bound = function.question.signature.bind(**arguments)
         bound.apply_defaults()
-        calls.see(function.role.name, bound.arguments)
+        calls.see(function.question.name, bound.arguments)
         return real(function, arguments, run)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(StudentFunction, "call", call)
+        patch.setattr(StudentFunction, "ask", call)
         assert Scratch(tmp_path_factory.mktemp("reach")).grade(ROOT / "reference/solution.py", only="").score == 100
     return calls
 
@@ -60,7 +58,7 @@ def test_every_size_and_magnitude_goes_far_above_and_below_the_lessons(lesson, c
             reached["large"] = tried.largest >= FACTOR * used.largest
             reached["small"] = tried.smallest <= max(used.smallest / FACTOR, 1 if used.is_count else 0)
         short += [(*key, what, used, tried) for what, is_reached in reached.items() if not is_reached]
-    assert {name for name, _ in lesson.extents} == set(ROLES)
+    assert {name for name, _ in lesson.extents} == set(QUESTIONS)
     assert not short, "\n".join(map(str, short))
 
 
@@ -82,7 +80,7 @@ def same(one, other):
 
 # The random curve's figures have no bound. The other two are given what earlier functions returned, and their
 # checks use the same figures as printed.
-@pytest.mark.parametrize("name", sorted(set(ROLES) - {"random_learning_curve_errors", "diagnose", "best_setting"}))
+@pytest.mark.parametrize("name", sorted(set(QUESTIONS) - {"random_learning_curve_errors", "diagnose", "best_setting"}))
 def test_every_call_that_the_lesson_makes_is_checked(lesson, checks, name):
     asked = [each for arguments in checks.direct[name] for each in one_at_a_time(arguments)]
     for made in (each for arguments in lesson.direct[name] for each in one_at_a_time(arguments)):

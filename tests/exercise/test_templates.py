@@ -13,8 +13,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from reference.build import generated_files
-from reference.render import ROOT
+from reference.build import ROOT, generated_files
 
 SCRIPT = ROOT / "student_template/exercise.py"
 NOTEBOOK = ROOT / "student_template/exercise.ipynb"
@@ -82,7 +81,7 @@ def test_notebook_is_valid_and_checks_each_question_after_its_cell(path):
 
 def test_solved_notebook_holds_the_whole_model_answer():
     def bodies(path):
-        return {(node.name, *map(ast.dump, node.body)) for node in functions_of(path)}
+        return {(node.name, *map(ast.dump, node.body[1:])) for node in functions_of(path)}
 
     assert bodies(SOLUTION) <= bodies(SOLVED)
 

@@ -31,6 +31,9 @@ class OutFolder:
     def record(self, student: str) -> Path:
         return self.records / f"{student}.json"
 
+    def attached(self, name: str) -> Path:
+        return self.private / "attached" / f"{name}.json"
+
     def refuse_to_overwrite(self, inputs: Iterable[Path]) -> None:
         ours = (*self._summaries, self.students, self.private)
         for path in inputs:

@@ -37,7 +37,7 @@ class Batch:
         with self.display.counting(len(members)), closing(executor(self._due(members))) as finished:
             for task, outcome in finished:
                 self.folder.withdraw_summaries()
-                stored.save(self.folder.record(task.work.student), Record.of(task, outcome))
+                Record.save(self.folder, task, outcome)
                 self._publish(by_student[task.work.student], outcome)
         self.grades.sort(key=lambda grade: grade.member.student)
 

@@ -5,12 +5,15 @@ from pathlib import Path
 
 from grader.course.intake.member import ClassMember, by_key
 from grader.course.intake.names import safe_name
-from grader.engine.job import job_from
+from grader.engine.job import check_mapping
 from grader.engine.plumbing import tomlfile
 from grader.engine.plumbing.errors import UsageError
+from grader.engine.rubric import Rubric
 
 
-def read_mappings(folder: Path, members: Sequence[ClassMember]) -> tuple[dict[str, str], dict[str, str]]:
+def read_mappings(
+    folder: Path, members: Sequence[ClassMember], rubric: Rubric
+) -> tuple[dict[str, str], dict[str, str]]:
     """By student: the text of each sound mapping, and what is wrong with each of the others."""
     if not folder.is_dir():
         raise UsageError(f"--mappings: {folder} is not a folder. It should hold a <student>.toml for each mapping.")
@@ -26,7 +29,9 @@ def read_mappings(folder: Path, members: Sequence[ClassMember]) -> tuple[dict[st
     texts, faults = {}, {}
     for student, path in files.items():
         try:
-            texts[student] = job_from(None, None, mapping=path).mapping
+            if text := tomlfile.read_text(path):
+                check_mapping(rubric, text, path)
+            texts[student] = text
         except UsageError as error:
             faults[student] = f"The mapping file for {student} can't be used. {error}"
     return texts, faults

@@ -27,7 +27,7 @@ class Replay:
 def replay(out: Path, student: str, python: str = "") -> Replay:
     folder = OutFolder(out)
     record = _record_of(student, folder)
-    task = record.task()
+    task = record.task(folder)
     job = replace(task.job, python=python or task.job.python, hidden=(*task.job.hidden, out.resolve()))
     now = job.fingerprints()
     official, result = record.outcome.result, perform(replace(task, job=job)).result

@@ -11,15 +11,15 @@ from grader.engine.checking.compare import Tolerance, difference, is_close
 from grader.engine.checking.describe import shown
 from grader.engine.checking.failure import Call, Failure
 from grader.engine.checking.forms import numbers_in
-from grader.engine.checking.role import Role
+from grader.engine.checking.question import Question
 from grader.engine.checking.student import StudentFunction
 
 
 def assert_right(function: StudentFunction, *args: Any, **kwargs: Any) -> None:
-    """The function gives one of its role's right answers."""
-    call, role = function.call(function.named(*args, **kwargs)), function.role
-    if not is_right(role, call):
-        found = difference(call.value, role.answers[0](**call.arguments), role.tolerance)
+    """The function gives one of its question's right answers."""
+    call, question = function.call(*args, **kwargs), function.question
+    if not is_right(question, call):
+        found = difference(call.value, question(**call.arguments), question.tolerance)
         assert found is not None
         raise Failure(*found, call, whole=True)
 
@@ -28,10 +28,10 @@ def assert_right_at_any_scale(
     function: StudentFunction, cases: Mapping[str, tuple[Any, ...]], tolerance: Tolerance | None = None, **kwargs: Any
 ) -> None:
     """Each case is named by what sets it apart. Small results get no more room than large ones, and none is rounded."""
-    relative, absolute = tolerance or function.role.tolerance
+    relative, absolute = tolerance or function.question.tolerance
     for name, args in cases.items():
-        call = function.call(function.named(*args, **kwargs))
-        answers = [_expected(answer, pickle.dumps(call.arguments)) for answer in function.role.answers]
+        call = function.call(*args, **kwargs)
+        answers = [_expected(answer, pickle.dumps(call.arguments)) for answer in function.question.answers]
         largest = max((np.nanmax(np.abs(part)) for part in _numbers(answers[0])), default=1)
         found = [difference(call.value, answer, Tolerance(relative, absolute * min(largest, 1))) for answer in answers]
         if found[0] and all(found):
@@ -40,47 +40,25 @@ def assert_right_at_any_scale(
             raise Failure("value", f"returned {shown(call.value)}, which is rounded. Round only what you print.", call)
 
 
-def assert_reads_every_digit(function: StudentFunction, *args: Any, **kwargs: Any) -> None:
-    """A nudge to any array changes the result. That shows rounded input, which a solver's tolerance would hide."""
-    arguments, rng = function.named(*args, **kwargs), np.random.default_rng(0)
-
-    def nudged(value: Any) -> Any:
-        if isinstance(value, list | tuple):
-            return type(value)(map(nudged, value))
-        if not isinstance(value, np.ndarray):
-            return value
-        nudge = rng.uniform(-4e-5, 4e-5, value.shape)
-        return value + nudge * ((value != 1).any(axis=0) if value.ndim == 2 else 1)
-
-    for name, value in arguments.items():
-        if pickle.dumps(nudged(value)) != pickle.dumps(value):
-            # Several tries, since single precision may swallow one.
-            changed = any(differs(function, arguments, **{name: nudged(value)}) for _ in range(3))
-            require(changed, f"That is also its result with {name} rounded to four decimals. Use every digit.")
-
-
-def differs(function: StudentFunction, arguments: dict[str, Any], /, **changes: Any) -> bool:
-    """Whether these changes show in any digit of the result."""
-    before, after = (pickle.dumps(_numbers(function.call(each).value)) for each in (arguments, arguments | changes))
-    return before != after
-
-
 def require(condition: Any, otherwise: str) -> None:
     """A fact about the last call's result, which the report shows before `otherwise`."""
     if not condition:
         raise AssertionError(otherwise)
 
 
-def is_right(role: Role, call: Call) -> bool:
+def is_right(question: Question, call: Call) -> bool:
+    if not question.answers:
+        raise TypeError(f"{question.name} has no expected answer: define it with @question, or use assert_close")
     return any(
-        is_close(call.value, _expected(answer, pickle.dumps(call.arguments)), role.tolerance) for answer in role.answers
+        is_close(call.value, _expected(answer, pickle.dumps(call.arguments)), question.tolerance)
+        for answer in question.answers
     )
 
 
 def assert_copy_safe(function: StudentFunction, *args: Any, **kwargs: Any) -> None:
     """No call so far has changed or aliased an argument, and this one gives the same answer twice."""
     arguments = function.named(*args, **kwargs)
-    for call in [function.call(arguments), *(call for call, _ in function.calls.values())]:
+    for call in [function.ask(arguments), *(call for call, _ in function.calls.values())]:
         for key, after in call.reply.changed.items():
             raise Failure("changed", f"changed its argument {_label(call, key)} to {shown(after)}", call)
         # Only the template's contract forbids a view.
@@ -92,8 +70,8 @@ def assert_copy_safe(function: StudentFunction, *args: Any, **kwargs: Any) -> No
 
 
 def assert_steady(function: StudentFunction, *args: Any, **kwargs: Any) -> None:
-    first, second = (function.call(function.named(*args, **kwargs), run) for run in (0, 1))
-    if not _same(first.value, second.value, function.role):
+    first, second = (function.ask(function.named(*args, **kwargs), run) for run in (0, 1))
+    if not _same(first.value, second.value, function.question):
         text = f"returned {shown(first.value)},\nand {shown(second.value)} when it was called again"
         raise Failure("unsteady", text, second)
 
@@ -101,15 +79,15 @@ def assert_steady(function: StudentFunction, *args: Any, **kwargs: Any) -> None:
 def assert_integers_give_floats(function: StudentFunction, *args: Any, **kwargs: Any) -> None:
     """The arguments hold whole numbers. As integers, they give what they give as floats."""
     arguments = function.named(*args, **kwargs)
-    if not is_right(function.role, function.call(arguments)):
+    if not is_right(function.question, function.ask(arguments)):
         return  # other checks report that, and mending it may mend this
-    from_floats = function.call(arguments).value
+    from_floats = function.ask(arguments).value
     try:
-        call = function.call({name: _as_integers(value) for name, value in arguments.items()})
+        call = function.ask({name: _as_integers(value) for name, value in arguments.items()})
     except Failure as failure:
         raise Failure("integer", failure.text, failure.call) from None
-    if not _same(call.value, from_floats, function.role):
-        if not _same(function.call(arguments, run=1).value, from_floats, function.role):
+    if not _same(call.value, from_floats, function.question):
+        if not _same(function.ask(arguments, run=1).value, from_floats, function.question):
             return  # it differs from call to call, which is another check's finding
         text = f"returned {shown(call.value)},\nbut {shown(from_floats)} for the same numbers as floats"
         raise Failure("integer", text, call)
@@ -140,8 +118,8 @@ def _is_rounded(actual: np.ndarray, expected: np.ndarray) -> bool:
     return bool(telling) and all(is_short(got, 0) for got in telling)
 
 
-def _same(one: Any, other: Any, role: Role) -> bool:
-    return is_close(one, other, role.tolerance) or repr(one) == repr(other)
+def _same(one: Any, other: Any, question: Question) -> bool:
+    return is_close(one, other, question.tolerance) or repr(one) == repr(other)
 
 
 def _as_integers(value: Any) -> Any:

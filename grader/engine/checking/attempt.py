@@ -1,14 +1,13 @@
 """One run of a question's checks, and the score that follows from it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grader.engine.checking.answers import Binding
 from grader.engine.checking.describe import describe
 from grader.engine.checking.failure import Failure, Kind
 from grader.engine.checking.mistake import Evidence, Mistake, recognise
-from grader.engine.checking.role import Binding
 from grader.engine.checking.student import Student
-from grader.engine.checking.suite import Check, Outcome, Suite
+from grader.engine.checking.suite import Check, CheckOutcome, Suite
 from grader.engine.result import UNEARNED, CheckResult, QuestionResult, status_of
 
 
@@ -16,16 +15,14 @@ from grader.engine.result import UNEARNED, CheckResult, QuestionResult, status_o
 class Attempt:
     student: Student
     stand_ins: list[str]
-    outcomes: list[tuple[Check, Outcome]]
+    outcomes: list[tuple[Check, CheckOutcome]]
     mistakes: dict[Kind, Mistake]
 
     @classmethod
-    def make(
-        cls, suite: Suite, binding: Binding, student: Student, stand_ins: list[str], known: Sequence[Mistake]
-    ) -> "Attempt":
-        outcomes: list[tuple[Check, Outcome]] = []
+    def make(cls, suite: Suite, binding: Binding, student: Student, stand_ins: list[str]) -> "Attempt":
+        outcomes: list[tuple[Check, CheckOutcome]] = []
         final = None
-        for check in suite.checks(binding.role.name):
+        for check in suite.checks(binding.question.name):
             if not check.marks.needs & binding.lacks:
                 # Only the first failure is shown in full, so only that is worth shrinking.
                 outcome = final or suite.run(check, student, shrink=not any(each.failure for _, each in outcomes))
@@ -37,8 +34,8 @@ class Attempt:
         failures = [outcome.failure for _, outcome in outcomes if outcome.failure]
         passed = [check.marks for check, outcome in outcomes if outcome.status == "passed"]
         published = any(marks.published for marks in passed) and all(marks.supporting for marks in passed)
-        evidence = Evidence(getattr(student, binding.role.name), failures, published)
-        return cls(student, stand_ins, outcomes, recognise(known, evidence))
+        evidence = Evidence(getattr(student, binding.question.name), failures, published)
+        return cls(student, stand_ins, outcomes, recognise(evidence))
 
     def has(self, status: str) -> bool:
         return any(outcome.status == status for _, outcome in self.outcomes)
@@ -80,7 +77,7 @@ class Attempt:
             result.stand_ins = [] if is_missing else self.stand_ins
         return result
 
-    def _check(self, check: Check, outcome: Outcome, worth: float) -> CheckResult:
+    def _check(self, check: Check, outcome: CheckOutcome, worth: float) -> CheckResult:
         worth = round(worth, 4)
         if outcome.status == "review":
             return CheckResult(check.id, check.title, "review", None, worth, outcome.reason, "review")

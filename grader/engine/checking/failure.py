@@ -21,8 +21,10 @@ class Call:
     """The author's name for each of `sent`, where it is known."""
     outer: dict[str, Any] = field(default_factory=dict)
     reply: Reply = field(default_factory=Reply)
+    returned: Any = None
+    """The result in whatever form it has."""
     value: Any = None
-    """The result in the role's form. None if there was none, or if it has another form."""
+    """The result in the question's form. None if there was none, or if it has another form."""
 
 
 class Failure(AssertionError):

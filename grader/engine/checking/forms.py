@@ -23,6 +23,12 @@ _WANTED = {
 }
 
 
+def refuse_unknown_form(form: Form) -> None:
+    for each in form.values() if isinstance(form, Mapping) else [form]:
+        if each not in [*_WANTED, "any"]:
+            raise ValueError(f"returns={each!r} is not one of {', '.join(_WANTED)}, any, or a dictionary of those")
+
+
 def conform(value: Any, form: Form) -> Any:
     if isinstance(form, str):
         return _single(value, form, "")
@@ -42,6 +48,8 @@ def numbers_in(value: Any) -> np.ndarray | None:
             array = np.array([np.asarray(item).item() for item in value])
         except ValueError:
             return None
+    if array.dtype.kind == "b" and array.ndim:  # labels, as `p >= 0.5` gives them
+        return array.astype(int)
     return array if array.dtype.kind in "fiu" else None
 
 

@@ -1,30 +1,34 @@
 """Settles each question, so that one mistake costs once."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from grader.engine.checking.answers import Answers, Binding, Verdict
 from grader.engine.checking.attempt import Attempt
-from grader.engine.checking.cast import Cast, Exercise, placed
-from grader.engine.checking.failure import Failure, Halt
-from grader.engine.checking.role import Binding, Verdict
+from grader.engine.checking.failure import Halt
+from grader.engine.checking.question import Question
 from grader.engine.checking.student import Student, calls_of
 from grader.engine.checking.suite import Suite
 from grader.engine.result import CheckResult, Figure, QuestionResult, status_of
 from grader.engine.sandbox.sandbox import Sandbox
+from grader.engine.sandbox.worker.standins import StandIn
 
 _HEADROOM = 10
 """Numbers this many times larger than a solver was tested on may defeat it, and that must not be hidden."""
 
 
 class Judge:
-    def __init__(self, exercise: Exercise, cast: Cast, suite: Suite, use_stand_ins: bool) -> None:
-        self._exercise, self._cast, self._suite, self._use_stand_ins = exercise, cast, suite, use_stand_ins
+    def __init__(self, questions: Mapping[str, Question], answers: Answers, suite: Suite, use_stand_ins: bool) -> None:
+        self._questions, self._suite, self._use_stand_ins = questions, suite, use_stand_ins
+        self._find, self._workers = answers.find, answers.workers
         self._attempts: dict[str, Attempt] = {}
         self._under_way: set[str] = set()
-        self._spares: list[Sandbox] = []
 
     def question(self, question: str, points: float, figures: bool) -> QuestionResult:
-        binding = self._cast.find(question)
+        binding = self._find(question)
         if isinstance(binding, Verdict):
             return self._decided(question, points, binding)
         attempt = self._best_attempt(binding)
@@ -41,17 +45,8 @@ class Judge:
             result.figures = self._figures(question, attempt)
         return result
 
-    def is_written(self, question: str) -> bool:
-        functions = self._cast.sandbox.setting.program.functions
-        return any(function.name == question and not function.is_stub for function in functions)
-
-    def close(self) -> None:
-        for sandbox in (self._cast.sandbox, *self._spares):
-            sandbox.close()
-        self._cast.close()
-
     def _best_attempt(self, binding: Binding) -> Attempt:
-        question = binding.role.name
+        question = binding.question.name
         if question not in self._attempts:
             self._under_way.add(question)
             self._attempts[question] = self._try_in_turn(binding, self._upstream(binding))
@@ -61,76 +56,61 @@ class Judge:
     def _try_in_turn(self, binding: Binding, upstream: list[Binding]) -> Attempt:
         broken = [other for other in upstream if self._best_attempt(other).share < 1]
         # A solver that has passed is swapped for an exact one, so that its roughness and slowness cost nothing here.
-        solvers = [other for other in upstream if other.role.approximate and other not in broken]
-        shortcuts = [each for solver in solvers for each in self._shortcuts_for(solver)]
-        names = [other.role.name for other in broken]
-        student = Student(self._cast.find, self._sandbox_with(broken), shortcuts)
-        best = Attempt.make(self._suite, binding, student, names, self._exercise.mistakes)
+        solvers = [other for other in upstream if other.question.approximate and other not in broken]
+        exact = [each for solver in solvers for each in self._exact(solver)]
+        names = [other.question.name for other in broken]
+        student = Student(self._find, self._sandbox_with(broken), exact)
+        best = Attempt.make(self._suite, binding, student, names)
         faults = [self._attempts[name] for name in names]
         if not (broken or solvers) or any(each.hit_limit or each.has("missing") for each in [best, *faults]):
             return best
         # A caller may make up for its own helper's fault, so the code as it stands gets a try too.
-        student = Student(self._cast.find, self._cast.sandbox)
+        student = Student(self._find, self._workers.own)
         failed = [check for check, outcome in best.outcomes if outcome.status != "passed"]
         for check in failed:
             outcome = self._suite.run(check, student, shrink=False)
             if outcome.status == "passed":
-                own = Attempt.make(self._suite, binding, student, [], self._exercise.mistakes)
+                own = Attempt.make(self._suite, binding, student, [])
                 return own if own.share == 1 or (own.share > best.share and not best.needs_review) else best
             if not broken or outcome.failure is None or outcome.failure.kind == "limit":
                 break
         return best
 
-    def _shortcuts_for(self, solver: Binding) -> list[dict[str, Any]]:
-        tested = [call.sent for call in calls_of(self._attempts[solver.role.name].student)]
+    def _exact(self, solver: Binding) -> list[StandIn]:
+        tested = [call.sent for call in calls_of(self._attempts[solver.question.name].student)]
         arrays = {
-            key: [type(value).__name__, value.ndim, _HEADROOM * max(float(abs(sent[key]).max()) for sent in tested)]
+            key: [type(value).__name__, value.ndim, _HEADROOM * max(_largest(sent.get(key, 0)) for sent in tested)]
             for key, value in tested[0].items()
-            if hasattr(value, "ndim")
+            if isinstance(value, np.ndarray)
         }
-        stand_ins = placed(self._exercise.stand_ins(solver), solver, self._cast.sandbox.setting.program)
-        return [each | {"only_for": arrays} for each in stand_ins]
+        return solver.placed_in(self._workers.program, only_for=arrays)
 
     def _upstream(self, binding: Binding) -> list[Binding]:
         if not self._use_stand_ins or (binding.function and binding.function.is_stub):
             return []
-        graph = self._cast.sandbox.setting.program.graph
+        graph = self._workers.program.graph
         reached = graph.reach(binding.name, *binding.passes)
-        found = (self._cast.find(role) for role in binding.role.uses if role not in self._under_way)
+        found = (self._find(question) for question in binding.question.uses if question not in self._under_way)
         return [
             other
             for other in found
             if isinstance(other, Binding)
             and other.names & {*reached, *binding.passes}
             and other.name != binding.name
-            and self._exercise.stand_ins(other)
+            and other.stand_ins()
         ]
 
     def _sandbox_with(self, replaced: list[Binding]) -> Sandbox:
-        own = self._cast.sandbox
         stand_ins = []
         for binding in replaced:
-            attempt = self._attempts[binding.role.name]
-            manner = {"imitate": not attempt.hit_limit}
-            stand_ins += [
-                each | manner for each in placed(self._exercise.stand_ins(binding), binding, own.setting.program)
-            ]
-        if not stand_ins:
-            return own
-        wanted = next((spare for spare in self._spares if spare.stand_ins == stand_ins), None)
-        if wanted is None:
-            self._spares.append(wanted := Sandbox(own.setting, stand_ins))
-        # One runs at a time, to save memory. A closed one starts again when it is called.
-        for spare in self._spares:
-            if spare is not wanted:
-                spare.close()
-        return wanted
+            is_safe = not self._attempts[binding.question.name].hit_limit
+            stand_ins += binding.placed_in(self._workers.program, imitate=is_safe)
+        return self._workers.with_stand_ins(stand_ins)
 
     def _figures(self, question: str, attempt: Attempt) -> list[Figure]:
-        draw = self._exercise.figures.get(question)
         try:
-            return draw(attempt.student) if draw else []
-        except (Failure, Halt):
+            return [figure for draw in self._questions[question].figures for figure in draw(attempt.student)]
+        except (AssertionError, Halt):
             return []
 
     def _decided(self, question: str, points: float, verdict: Verdict) -> QuestionResult:
@@ -142,8 +122,12 @@ class Judge:
         if verdict.status == "failed":
             result.status = status_of(verdict.share, 1)
         if verdict.mistake:
-            known = (each for each in self._exercise.mistakes if each.id == verdict.mistake and question in each.signs)
+            known = (each for each in self._questions[question].mistakes if each.id == verdict.mistake)
             result.mistakes, result.hints = [verdict.mistake], [next(known).hint]
         result.checks = [replace(check, cause=verdict.mistake)] if verdict.title else []
         result.figures, result.stand_ins = list(verdict.figures), list(verdict.stand_ins)
         return result
+
+
+def _largest(value: Any) -> float:
+    return float(np.abs(np.asarray(value)).max(initial=0))

@@ -2,8 +2,8 @@
 
 import contextlib
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -20,10 +20,10 @@ class Evidence:
     only_matches_published: bool
     """It passes a check on published figures, and none on generated inputs."""
 
-    def ask(self, arguments: Mapping[str, Any]) -> Call:
+    def ask(self, /, **arguments: Any) -> Call:
         """A call that raised or returned the wrong form has None for its value."""
         try:
-            return self.function.call(dict(arguments))
+            return self.function.ask(dict(arguments))
         except Failure as failure:
             assert failure.call is not None
             return failure.call
@@ -31,7 +31,7 @@ class Evidence:
     @cached_property
     def probes(self) -> list[Call]:
         lacks = self.function.binding.lacks
-        return [self.ask(arguments) for arguments in self.function.role.probes() if not lacks & set(arguments)]
+        return [self.ask(**arguments) for arguments in self.function.question.probes if not lacks & set(arguments)]
 
     @cached_property
     def calls(self) -> list[Call]:
@@ -42,25 +42,51 @@ class Evidence:
 
     @cached_property
     def is_wrong(self) -> bool:
-        return not all(is_right(self.function.role, call) for call in self.calls)
+        return not all(map(self.is_right, self.calls))
 
+    @property
+    def errors(self) -> list[str]:
+        """The type of each exception with which a check failed."""
+        calls = (failure.call for failure in self.failures if failure.kind == "raised")
+        return [call.reply.error.kind if call and call.reply.error else "" for call in calls]
 
-Sign = Callable[[Evidence], bool]
+    def is_right(self, call: Call) -> bool:
+        return is_right(self.function.question, call)
 
 
 @dataclass(frozen=True)
-class Like:
-    """The sign of a function that gives the same results as one of these wrong ones."""
+class Mistake:
+    """The fields up to `earns` are the arguments of `mistake`."""
 
-    models: Sequence[Callable[..., Any]]
+    id: str
+    hint: str
+    explains: tuple[Kind, ...]
+    earns: bool
+    wrong: tuple[Callable[..., Any], ...] = ()
+    test: Callable[[Evidence], bool] | None = None
 
-    def __call__(self, evidence: Evidence) -> bool:
+    def __call__(self, *wrong: Callable[..., Any]) -> "Mistake":
+        """It is named where the student's results are those of one of these wrong functions."""
+        return replace(self, wrong=wrong)
+
+    def when(self, test: Callable[[Evidence], bool]) -> "Mistake":
+        """It is named where `test` says so, for a mistake that no one wrong function stands for."""
+        return replace(self, test=test)
+
+    def shows_in(self, evidence: Evidence) -> bool:
+        if self.test:
+            return self.test(evidence)
         if not evidence.is_wrong or all(call.value is None for call in evidence.calls):
             return False
-        tolerance = evidence.function.role.tolerance
+        tolerance = evidence.function.question.tolerance
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return any(all(_agrees(model, call, tolerance) for call in evidence.calls) for model in self.models)
+            return any(all(_agrees(model, call, tolerance) for call in evidence.calls) for model in self.wrong)
+
+
+def mistake(id: str, hint: str, *, explains: tuple[Kind, ...] = ("value", "shape"), earns: bool = True) -> Mistake:
+    """`explains` holds the kinds of failure that it causes. If it `earns`, it shows a real attempt at the question."""
+    return Mistake(id, hint, explains, earns)
 
 
 def _agrees(model: Callable[..., Any], call: Call, tolerance: Tolerance) -> bool:
@@ -70,29 +96,13 @@ def _agrees(model: Callable[..., Any], call: Call, tolerance: Tolerance) -> bool
         return call.reply.error is not None and call.reply.error.kind == type(error).__name__
 
 
-def like(*models: Callable[..., Any]) -> Like:
-    return Like(models)
-
-
-class Mistake:
-    def __init__(
-        self, id: str, hint: str, explains: tuple[Kind, ...] = ("value", "shape"), earns: bool = True, **signs: Sign
-    ) -> None:
-        """`signs` are by question, or `anywhere`. If it `earns`, the mistake shows a real attempt at the question."""
-        self.id, self.hint, self.explains, self.earns, self.signs = id, hint, explains, earns, signs
-
-    def shows_in(self, evidence: Evidence) -> bool:
-        sign = self.signs.get(evidence.function.role.name) or self.signs.get("anywhere")
-        return sign is not None and sign(evidence)
-
-
-def recognise(known: Sequence[Mistake], evidence: Evidence) -> dict[Kind, Mistake]:
+def recognise(evidence: Evidence) -> dict[Kind, Mistake]:
     """The first mistake that explains each kind of failure seen."""
     kinds = {failure.kind for failure in evidence.failures}
     found: dict[Kind, Mistake] = {}
-    # A function that hit a limit is not called again.
+    # A function that hits a limit here is not called again.
     with contextlib.suppress(Halt):
-        for mistake in known if "limit" not in kinds else ():
+        for mistake in evidence.function.question.mistakes:
             unexplained = [kind for kind in mistake.explains if kind in kinds and kind not in found]
             if unexplained and mistake.shows_in(evidence):
                 found |= dict.fromkeys(unexplained, mistake)

@@ -1,11 +1,15 @@
 """Hypothesis, made repeatable and brief."""
 
 import contextlib
+import copy
 import functools
+import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import hypothesis
+from hypothesis import strategies as st
+from hypothesis.errors import HypothesisException, HypothesisWarning
 from hypothesis.internal.conjecture import providers
 from hypothesis.internal.constants_ast import Constants
 
@@ -25,6 +29,20 @@ def examples_of(test: Any, seed: int, fixtures: tuple[str, ...]) -> list[dict[st
     with _running(test, seed, record):
         test(**dict.fromkeys(fixtures))
     return examples
+
+
+def passes_again(test: Any, seed: int, fixtures: dict[str, Any]) -> bool:
+    """Runs `test` on its examples. False if it can't run outside Hypothesis, as with `assume` or `st.data()`."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", HypothesisWarning)
+            for example in examples_of(test, seed, tuple(fixtures)):
+                if any(isinstance(value, st.DataObject) for value in example.values()):
+                    return False
+                test.hypothesis.inner_test(**fixtures, **copy.deepcopy(example))
+    except HypothesisException:
+        return False
+    return True
 
 
 def search(test: Any, seed: int, fixtures: dict[str, Any], as_failure: Callable[[AssertionError], Failure]) -> None:

@@ -1,18 +1,19 @@
-"""The `student` that a check is given: each attribute calls the function that plays that role."""
+"""The `student` that a check is given: each attribute calls the function that answers that question."""
 
 import pickle
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
+from grader.engine.checking.answers import Binding, Verdict
 from grader.engine.checking.failure import Call, Failure, Final, Missing, Review
 from grader.engine.checking.forms import conform
-from grader.engine.checking.role import Binding, Verdict
 from grader.engine.sandbox.process import Stopped, Undecided
 from grader.engine.sandbox.replies import Error
-from grader.engine.sandbox.sandbox import Sandbox, Shortcuts
+from grader.engine.sandbox.sandbox import Sandbox
+from grader.engine.sandbox.worker.standins import StandIn
 
 _LIBRARY_HAS_CHANGED = re.compile(
     r"was removed in|has been removed|^module '(numpy|scipy)[\w.]*' has no attribute 'matlib'|^cannot import name .* "
@@ -28,20 +29,22 @@ class Student:
     # Without this, Hypothesis would take a check's first argument for a test runner, and call its methods.
     hypothesis_internal_is_this_a_mock_check = True
 
-    def __init__(self, find: Callable[[str], Binding | Verdict], sandbox: Sandbox, shortcuts: Shortcuts = ()) -> None:
-        self._find, self._sandbox, self._shortcuts = find, sandbox, shortcuts
+    def __init__(
+        self, find: Callable[[str], Binding | Verdict], sandbox: Sandbox, stand_ins: Sequence[StandIn] = ()
+    ) -> None:
+        self._find, self._sandbox, self._stand_ins = find, sandbox, stand_ins
         self._functions: dict[str, StudentFunction] = {}
         self._calls: list[Call] = []
 
-    def __getattr__(self, role: str) -> "StudentFunction":
-        if role.startswith("_"):
-            raise AttributeError(role)
-        if role not in self._functions:
-            binding = self._find(role)
+    def __getattr__(self, question: str) -> "StudentFunction":
+        if question.startswith("_"):
+            raise AttributeError(question)
+        if question not in self._functions:
+            binding = self._find(question)
             if isinstance(binding, Verdict):
-                raise Review(f"This check needs {role}, and no function was found that plays that role.")
-            self._functions[role] = StudentFunction(binding, self._sandbox, self._calls, self._shortcuts)
-        return self._functions[role]
+                raise Review(f"This check needs {question}, and no function was found that answers that question.")
+            self._functions[question] = StudentFunction(binding, self._sandbox, self._calls, self._stand_ins)
+        return self._functions[question]
 
 
 def calls_of(student: Student) -> list[Call]:
@@ -49,19 +52,23 @@ def calls_of(student: Student) -> list[Call]:
 
 
 class StudentFunction:
-    def __init__(self, binding: Binding, sandbox: Sandbox, log: list[Call], shortcuts: Shortcuts = ()) -> None:
-        self.binding, self.role = binding, binding.role
+    def __init__(self, binding: Binding, sandbox: Sandbox, log: list[Call], stand_ins: Sequence[StandIn] = ()) -> None:
+        self.binding, self.question = binding, binding.question
+        self.parameters = binding.question.parameters
         self.calls: dict[bytes, tuple[Call, Failure | None]] = {}
-        self._sandbox, self._log, self._shortcuts = sandbox, log, shortcuts
+        self._sandbox, self._log, self._stand_ins = sandbox, log, stand_ins
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self.call(self.named(*args, **kwargs)).value
+        return self.call(*args, **kwargs).value
+
+    def call(self, *args: Any, **kwargs: Any) -> Call:
+        return self.ask(self.named(*args, **kwargs))
 
     def named(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
-        names = self.role.parameters or map(str, range(len(args)))
+        names = self.question.parameters or map(str, range(len(args)))
         return dict(zip(names, args)) | kwargs
 
-    def call(self, arguments: dict[str, Any], run: int = 0) -> Call:
+    def ask(self, arguments: dict[str, Any], run: int = 0) -> Call:
         """A call is made once and remembered. Another `run` makes it afresh, with other global random seeds."""
         key = pickle.dumps((arguments, run))
         if key not in self.calls:
@@ -84,8 +91,9 @@ class StudentFunction:
             return call, self._undefined()
         if call.reply.error:
             return call, self._raised(call.reply.error)
+        call.returned = self.binding.extract(call.reply.value, call)
         try:
-            call.value = conform(self.binding.extract(call.reply.value, call), self.role.form)
+            call.value = conform(call.returned, self.question.returns)
         except Failure as failure:
             return call, failure
         return call, None
@@ -95,7 +103,7 @@ class StudentFunction:
         args = [value for key, value in call.sent.items() if key.isdigit()]
         kwargs = {key: value for key, value in call.sent.items() if not key.isdigit()}
         try:
-            call.reply = self._sandbox.call(self.binding.address, args, kwargs, call.outer, run, self._shortcuts)
+            call.reply = self._sandbox.call(self.binding.address, args, kwargs, call.outer, run, self._stand_ins)
         except Stopped as stopped:
             raise Final(Failure("limit", str(stopped), call)) from None
         except Undecided as undecided:

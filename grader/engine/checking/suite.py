@@ -1,9 +1,10 @@
 """The checks as pytest items, which can be run against one student after another."""
 
+import contextlib
 import hashlib
-import importlib
 import inspect
 import types
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -13,10 +14,10 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 from grader.engine.checking.describe import shown
-from grader.engine.checking.extras import module_of
 from grader.engine.checking.failure import Failure, Final, Missing, Review
 from grader.engine.checking.marks import Marks, marks_of
-from grader.engine.checking.shrinking import examples_of, search
+from grader.engine.checking.question import CheckFile, Question
+from grader.engine.checking.shrinking import examples_of, passes_again, search
 from grader.engine.checking.student import Student, calls_of
 from grader.engine.plumbing.errors import UsageError
 
@@ -32,7 +33,7 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CheckOutcome:
     status: Literal["passed", "failed", "missing", "review", "skipped"]
     failure: Failure | None = None
     reason: str = ""
@@ -51,21 +52,15 @@ class _LoadedModule(pytest.Module):
 
 
 class Suite:
-    """A pytest plugin. `built_in` names each question's module of checks; `extra` holds the instructor's files."""
+    """A pytest plugin."""
 
-    def __init__(self, session: pytest.Session, built_in: dict[str, str], extra: dict[str, str], seed: int) -> None:
-        self._session, self._built_in, self._seed = session, built_in, seed
-        self._checks: dict[str, list[Check]] = {}
+    def __init__(self, session: pytest.Session, questions: Mapping[str, Question], seed: int) -> None:
+        self._session, self._questions, self._seed = session, questions, seed
+        self._collected: dict[str, list[Check]] = {}
         self._student: Student | None = None
         self._error: BaseException | None = None
         self._check_seed = 0
         session.config.pluginmanager.register(self)
-        self._extra: list[Check] = []
-        for name, text in extra.items():
-            try:
-                self._extra += self._collect(name, module_of(name, text))
-            except (Exception, pytest.fail.Exception) as error:
-                raise UsageError(f"The checks in {name} could not be collected: {error}") from None
 
     @pytest.fixture
     def student(self) -> Student | None:
@@ -85,18 +80,23 @@ class Suite:
         return pytest.TestReport(item.nodeid, ("", None, ""), {}, "failed" if call.excinfo else "passed", None, when)
 
     def checks(self, question: str) -> list[Check]:
-        if question not in self._checks:
-            module = self._built_in.get(question)
-            own = self._collect(question, importlib.import_module(module)) if module else []
-            self._checks[question] = own + [check for check in self._extra if check.question == question]
-        return self._checks[question]
+        files = self._questions[question].files
+        for file in (file for file in files if file.label not in self._collected):
+            try:
+                self._collected[file.label] = self._collect(file)
+            except (Exception, pytest.fail.Exception) as error:
+                raise UsageError(f"The checks in {file.label} could not be collected: {error}") from None
+        return [check for file in files for check in self._collected[file.label] if check.question == question]
 
     def draw_examples(self, question: str) -> None:
         """Ahead of need, while a worker is still importing its libraries."""
-        for check in filter(self._is_replayable, self.checks(question)):
-            examples_of(check.test, self._seed_of(check), _fixtures_of(check))
+        for check in self.checks(question):
+            # Any fault of the check's own is reported when it runs.
+            with contextlib.suppress(Exception):
+                if hypothesis.is_hypothesis_test(check.test):
+                    examples_of(check.test, self._seed_of(check), _fixtures_of(check))
 
-    def run(self, check: Check, student: Student, shrink: bool = True) -> Outcome:
+    def run(self, check: Check, student: Student, shrink: bool = True) -> CheckOutcome:
         calls = calls_of(student)
         earlier = len(calls)
 
@@ -109,14 +109,12 @@ class Suite:
             return Failure("value", "\n".join(filter(None, lines)), last)
 
         def try_examples(**fixtures: Any) -> None:
-            if self._is_replayable(check):
-                try:
-                    for example in examples_of(test, self._check_seed, _fixtures_of(check)):
-                        test.hypothesis.inner_test(**fixtures, **example)
+            try:
+                if passes_again(test, self._check_seed, fixtures):
                     return
-                except AssertionError:
-                    if not shrink:
-                        raise
+            except AssertionError:
+                if not shrink:
+                    raise
             search(test, self._check_seed, fixtures, as_failure)
 
         test = check.test
@@ -128,39 +126,36 @@ class Suite:
             check.item.obj = test
         match self._error:
             case None if len(calls) == earlier:
-                return Outcome("review", reason="The check never called the function, so it shows nothing.")
+                return CheckOutcome("review", reason="The check never called the function, so it shows nothing.")
             case None:
-                return Outcome("passed")
+                return CheckOutcome("passed")
             case Final(failure=failure):
-                return Outcome("failed", failure)
+                return CheckOutcome("failed", failure)
             case AssertionError() | pytest.fail.Exception() as error:
-                return Outcome("failed", as_failure(error))
+                return CheckOutcome("failed", as_failure(error))
             case Missing():
-                return Outcome("missing")
+                return CheckOutcome("missing")
             case pytest.skip.Exception():
-                return Outcome("skipped")
+                return CheckOutcome("skipped")
             case Review() as review:
-                return Outcome("review", reason=str(review))
+                return CheckOutcome("review", reason=str(review))
             case error:
-                return Outcome("review", reason=f"The check itself failed, with {type(error).__name__}: {error}")
+                return CheckOutcome("review", reason=f"The check itself failed, with {type(error).__name__}: {error}")
 
     def _seed_of(self, check: Check) -> int:
         return int.from_bytes(hashlib.sha256(f"{self._seed} {check.id}".encode()).digest(), "big")
 
-    def _is_replayable(self, check: Check) -> bool:
-        """An instructor's check may use `assume` or draw as it goes, so Hypothesis itself always runs those."""
-        return hypothesis.is_hypothesis_test(check.test) and check not in self._extra
-
-    def _collect(self, name: str, module: types.ModuleType) -> list[Check]:
-        node = _LoadedModule.from_parent(self._session, path=Path(module.__file__ or name), name=name, nodeid=name)
-        node.loaded = module
+    def _collect(self, file: CheckFile) -> list[Check]:
+        path = Path(file.module.__file__ or file.label)
+        node = _LoadedModule.from_parent(self._session, path=path, name=file.label, nodeid=file.label)
+        node.loaded = file.module
         checks = []
         for item in node.collect():
             if isinstance(item, pytest.Function) and (marks := marks_of(item.function)):
-                question = marks.question or name
+                question = file.owners[item.originalname]
                 item.extra_keyword_matches.add(question)
                 title = (inspect.getdoc(item.function) or item.name).partition("\n")[0]
-                checks.append(Check(f"{name}::{item.name}", question, title, marks, item, item.function))
+                checks.append(Check(f"{file.label}::{item.name}", question, title, marks, item, item.function))
         return checks
 
 

@@ -15,7 +15,6 @@ import pytest
 
 from grader.engine.sandbox.process import write_files
 from grader.engine.sandbox.worker.runtime import Runtime
-from grader.engine.sandbox.worker.standins import StandIn, assigned
 
 _INTERRUPTIONS = (KeyboardInterrupt, bdb.BdbQuit, pytest.exit.Exception)
 
@@ -63,23 +62,23 @@ class KernelTransport:
 
     def __init__(self, module: str, namespace: dict[str, Any], name_of: Callable[[str], str]) -> None:
         self._runtime = Runtime(_INTERRUPTIONS)
-        self._runtime.namespaces = {module: namespace}
-        self._namespace, self._name_of = namespace, name_of
-        self._stand_ins: dict[str, Any] = {}
+        self._runtime.namespaces[module] = namespace
+        self._name_of = name_of
+        self._stand_ins: list[dict[str, Any]] = []
 
     def set_up(self, preload: list[str], hidden: list[Path]) -> list[str]:
         return []
 
     def request(self, message: dict[str, Any], seconds: float) -> dict[str, Any]:
-        for stand_in in (StandIn(**description) for description in message.get("stand_ins", [])):
-            self._stand_ins[stand_in.name] = stand_in.around(self._namespace.get(stand_in.name), self._namespace)
+        if message["op"] == "load":
+            self._stand_ins = message["stand_ins"]
         if message["op"] != "call":
             return {}
+        message["stand_ins"] = self._stand_ins + message["stand_ins"]
         python_state, numpy_state = random.getstate(), np.random.get_state()
         figures = _open_figures()
         try:
-            with assigned(self._namespace, self._stand_ins):
-                reply = _handle(self._runtime, message)
+            reply = _handle(self._runtime, message)
         finally:
             random.setstate(python_state)
             np.random.set_state(numpy_state)
@@ -90,4 +89,4 @@ class KernelTransport:
         return reply
 
     def close(self) -> None:
-        self._stand_ins = {}
+        self._stand_ins = []

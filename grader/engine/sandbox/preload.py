@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from grader.engine.submission.outline import used_names
 from grader.engine.submission.program import Program
 
+USUAL = ["scipy.optimize"]
+"""Worth importing before anything is known of the submission."""
 # A fixed list: a shared process imports these, so a submission must not be able to name just any module.
 _KNOWN = {
     *("scipy.optimize", "scipy.io", "scipy.linalg", "scipy.stats", "pandas", "seaborn", "numpy.polynomial"),

@@ -16,6 +16,7 @@ from grader.engine.sandbox.limits import Limits
 from grader.engine.sandbox.process import Budget, Stopped, Undecided, WorkerProcess
 from grader.engine.sandbox.replies import Error, Reply
 from grader.engine.sandbox.worker import wire
+from grader.engine.sandbox.worker.standins import StandIn
 from grader.engine.submission.outline import bound_names, definitions_in, used_names
 from grader.engine.submission.program import Module, Program
 from grader.engine.submission.statements import Statement, place
@@ -23,9 +24,6 @@ from grader.engine.submission.unread import Unread
 
 _SUSPECTS_SHARE = 0.1
 _BLOCKS = (ast.If, ast.Try, ast.With, ast.For, ast.While)
-
-Shortcuts = Sequence[dict[str, Any]]
-"""Stand-ins for right functions. They last for one call, so they need no worker of their own."""
 
 
 class Transport(Protocol):
@@ -63,7 +61,7 @@ class Setting:
 
 class Sandbox:
     def __init__(
-        self, setting: Setting, stand_ins: Sequence[dict[str, Any]] = (), supplied: dict[str, bytes] | None = None
+        self, setting: Setting, stand_ins: Sequence[StandIn] = (), supplied: dict[str, bytes] | None = None
     ) -> None:
         self.setting = setting
         self.stand_ins = list(stand_ins)
@@ -81,13 +79,14 @@ class Sandbox:
         kwargs: Mapping[str, Any] = {},
         outer: Mapping[str, Any] = {},
         seed: int = 0,
-        shortcuts: Shortcuts = (),
+        stand_ins: Sequence[StandIn] = (),
     ) -> Reply:
+        """`stand_ins` last for this call. They suit functions that have passed, whose answers need no hiding."""
         self.load()
         named = {"kwargs": kwargs, "outer": outer}
         encoded = {part: {name: wire.encode(value) for name, value in named[part].items()} for part in named}
         request = {"op": "call", "address": address, "args": [*map(wire.encode, args)], "seed": seed, **encoded}
-        request["shortcuts"] = list(shortcuts)
+        request["stand_ins"] = list(map(vars, stand_ins))
         return self._ask(request, self.setting.limits.call_seconds)
 
     def observed(self) -> Reply:
@@ -158,7 +157,7 @@ class Sandbox:
             "op": "load",
             "listing": [self._listing(module) for module in setting.program.modules],
             "supplied": {name: base64.b64encode(data).decode() for name, data in self._supplied.items()},
-            "stand_ins": self.stand_ins,
+            "stand_ins": list(map(vars, self.stand_ins)),
             "bridge": setting.bridge_legacy,
             "observe": setting.as_script,
             "output_limit": limits.output_characters,

@@ -11,7 +11,14 @@ import typer
 from grader.engine.job import job_from
 from grader.engine.plumbing.errors import UsageError
 from grader.engine.plumbing.writing import write_output
-from grader.frontends.commands.options import ConfinementOption, OnlyOption, PythonOption, RubricOption, SeedOption
+from grader.frontends.commands.options import (
+    ConfinementOption,
+    JobsOption,
+    OnlyOption,
+    PythonOption,
+    RubricOption,
+    SeedOption,
+)
 from grader.report import text
 
 DIFFERS, INTERRUPTED = 1, 130
@@ -25,9 +32,7 @@ def grade_class(
         ),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go. Give the same one to resume.")],
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="How many to grade at once. By default, one for each core.")
-    ] = None,
+    jobs: JobsOption = None,
     only: OnlyOption = "",
     rubric: RubricOption = None,
     seed: SeedOption = None,

@@ -1,5 +1,6 @@
 """`grader grade`: one submission."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,7 @@ import typer
 from grader.engine.job import job_from
 from grader.engine.plumbing.errors import UsageError
 from grader.engine.plumbing.writing import write_output
+from grader.engine.sandbox import launch, preload
 from grader.frontends.commands.options import ConfinementOption, OnlyOption, PythonOption, RubricOption, SeedOption
 from grader.report import text
 
@@ -28,7 +30,7 @@ def grade(
         float | None, typer.Option(metavar="SCORE", help="Exit with 1 below this score, or 3 if a review is needed.")
     ] = None,
     mapping: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Says which function plays which role in free-form work.")
+        Path | None, typer.Option(metavar="FILE", help="Says which function answers which question in free-form work.")
     ] = None,
     python: PythonOption = "",
     require_confinement: ConfinementOption = False,
@@ -39,6 +41,8 @@ def grade(
     outputs = [output.resolve() for output in (json, html, summary) if output]
     if len(set(outputs)) < len(outputs) or {*outputs} & {given.resolve() for given in (path, rubric, mapping) if given}:
         raise UsageError("--json, --html and --summary must each name a file of its own, not one of the inputs.")
+    if not python:
+        launch.warm_up(sys.executable, preload.USUAL)  # in another process, while the exercise loads here
     job = job_from(rubric, seed, only, python, require_confinement, mapping=mapping, figures=html is not None)
 
     from grader.engine import grading

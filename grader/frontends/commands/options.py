@@ -16,3 +16,9 @@ PythonOption = Annotated[
 ConfinementOption = Annotated[
     bool, typer.Option("--require-confinement", help="Refuse to run submissions unless every protection is in force.")
 ]
+
+
+JobsOption = Annotated[
+    int | None,
+    typer.Option("--jobs", metavar="N", min=1, help="How many to grade at once. By default, one for each core."),
+]

@@ -27,7 +27,7 @@ def test_it_holds_nothing_private(kit, seed):
 def test_its_rubric_keeps_the_public_choices(kit):
     rubric = read_rubric(kit / "biasvar-grader.toml")
     assert (rubric.points, rubric.seed, rubric.checks) == ({"cost": 7}, 0, [])
-    assert (rubric.limits.call_seconds, rubric.conventions.penalized) == (20, False)
+    assert (rubric.limits.call_seconds, rubric.conventions["penalized"]) == (20, False)
 
 
 def test_it_can_give_the_notebook(tmp_path):

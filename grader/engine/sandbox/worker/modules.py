@@ -29,7 +29,7 @@ def create(listing: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
         if entry["uses_ipython"]:
             vars(module).update(get_ipython=_Shell, display=print)
         for name in [*entry["import_names"], entry["name"]]:
-            _register(name, module)
+            register(name, module)
         for origin, text in entry["sources"].items():
             for key in (origin, os.path.abspath(origin)):  # a debugger asks for the second
                 linecache.cache[key] = (len(text), None, text.splitlines(keepends=True), key)
@@ -43,7 +43,7 @@ def hide_grader() -> None:
     vars(stub)["check"] = lambda *args, **kwargs: None
 
 
-def _register(name: str, module: types.ModuleType) -> None:
+def register(name: str, module: types.ModuleType) -> None:
     earlier = sys.modules.get(name)
     if hasattr(module, "__path__") and earlier is not None:
         vars(module).update({key: value for key, value in vars(earlier).items() if not key.startswith("__")})
@@ -53,5 +53,5 @@ def _register(name: str, module: types.ModuleType) -> None:
         if parent not in sys.modules:
             package = types.ModuleType(parent)
             package.__path__ = []
-            _register(parent, package)
+            register(parent, package)
         setattr(sys.modules[parent], child, module)

@@ -18,7 +18,7 @@ import numpy as np
 from . import legacy, modules, plots, surroundings, wire
 from .overwritten import Keeper
 from .printed import Printed
-from .standins import Shortcuts, StandIn, assigned
+from .standins import Replacements, StandIn, assigned
 from .usage import Usage
 
 
@@ -34,7 +34,7 @@ class Runtime:
         self._drawn = plots.Drawn(self._caller)
         self._keeper = Keeper([], {})
         self._bridge = False
-        self._shortcuts = Shortcuts()
+        self._replacements = Replacements(self.namespaces)
         self._future_flags: dict[str, int] = {}
 
     def handle(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -62,7 +62,7 @@ class Runtime:
         output_limit: int,
         graded: list[str],
     ) -> None:
-        self.namespaces = modules.create(listing)
+        self.namespaces.update(modules.create(listing))
         self.stand_ins = [StandIn(**description) for description in stand_ins]
         self._keeper = Keeper(graded, self.namespaces)
         self._usage = Usage() if observe else None
@@ -99,9 +99,7 @@ class Runtime:
         finally:
             if self._usage:
                 self._usage.watch(module, namespace)
-            for stand_in in self.stand_ins:
-                if stand_in.module == module:
-                    stand_in.install(namespace)
+            self._replacements.put(each for each in self.stand_ins if each.module == module)
             self._keeper.remember(module, after_import=isinstance(tree.body[0], ast.ImportFrom))
             if ends_cell:
                 plots.close_all()
@@ -119,9 +117,9 @@ class Runtime:
         kwargs: dict[str, Any],
         outer: dict[str, Any],
         seed: int,
-        shortcuts: list[dict[str, Any]],
+        stand_ins: list[dict[str, Any]],
     ) -> dict[str, Any]:
-        """`outer` holds values for a function that reads its inputs from globals."""
+        """`outer` holds values for a function that reads its inputs from globals. `stand_ins` last for this call."""
         module, _, name = address.rpartition(":")
         function = self.namespaces[module].get(name)
         if not callable(function):
@@ -134,7 +132,7 @@ class Runtime:
         try:
             with (
                 assigned(self.namespaces[module], {key: given[key] for key in outer}),
-                self._shortcuts.taken(shortcuts, self.namespaces),
+                self._replacements.put(StandIn(**description) for description in stand_ins),
             ):
                 result = function(*list(given.values())[: len(args)], **{key: given[key] for key in kwargs})
         finally:

@@ -1,4 +1,4 @@
-"""A correct function in the place of a student's wrong one, called and answering in the student's own way."""
+"""A right function in the place of a student's, called and answering in the student's own way."""
 
 from __future__ import annotations
 
@@ -6,21 +6,51 @@ import contextlib
 import copy
 import functools
 import inspect
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+import itertools
+import types
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
+
+from .modules import register
+
+Namespace = dict[str, Any]
+_STEPS: dict[str, Callable[[Any], Any]] = {
+    "number": lambda value: np.asarray(value).item(),
+    "floats": lambda value: np.asarray(value, float),
+    "flat": lambda value: np.asarray(value).ravel(),
+    "grid": lambda value: np.atleast_2d(np.asarray(value)),
+    "array": lambda value: np.asarray(value) if getattr(value, "ndim", 0) else value,
+    "transposed": np.transpose,
+    "ones added": lambda value: np.insert(value.reshape(len(value), -1), 0, 1, axis=1),
+    "ones dropped": lambda value: value[:, 1:],
+}
+_packages = (f"_stand_in_{number}" for number in itertools.count())
+
+
+class Argument(NamedTuple):
+    """Where one of the right function's arguments comes from."""
+
+    source: int | str | None
+    """The position or name of a parameter of the student's function, or the name of a global."""
+    steps: list[str]
+    default: Any = None
 
 
 @dataclass
 class StandIn:
-    module: str
     name: str
-    source: str
-    """Code that defines `stand_in(arguments)`, given the student function's arguments by position and by name."""
+    address: str
+    """The right function, as module:name."""
+    sources: dict[str, str]
+    """The modules that define it."""
+    arguments: list[Argument]
     parameters: list[str]
     """The signature to assume where the student wrote no function."""
+    module: str = ""
+    result_steps: list[str] = field(default_factory=list)
     pick: Any = None
     """Which item of the student's result is replaced: an index, a key, or None for the whole."""
     imitate: bool = True
@@ -28,26 +58,23 @@ class StandIn:
     only_for: dict[str, list[Any]] | None = None
     """The type, dimensions and largest value of the arrays that it may serve. The student's function keeps the rest."""
 
-    def install(self, namespace: dict[str, Any]) -> None:
-        current = namespace.get(self.name)
-        # Two stand-ins may share a function, such as one that returns a value and its derivative.
-        if not any(self is other for other in getattr(current, "stand_ins", [])):
-            namespace[self.name] = self.around(current, namespace)
-
-    def around(self, original: Any, namespace: dict[str, Any]) -> Callable[..., Any]:
-        scope: dict[str, Any] = {"np": np}
-        exec(self.source, scope)
+    def around(self, original: Any, namespace: Namespace) -> Callable[..., Any]:
+        right_function = self._loaded()
         names, defaults = self._signature(original)
         forms: dict[Any, Any] = {}
 
         def replacement(*args: Any, **kwargs: Any) -> Any:
-            given = {**defaults, **dict(zip(names, args)), **kwargs}
-            arguments = _Arguments(given, namespace)
-            arguments.update((position, given[name]) for position, name in enumerate(names) if name in given)
-            if self._is_untested(arguments, len(args) + len(kwargs)):
+            given: dict[Any, Any] = {**defaults, **dict(zip(names, args)), **kwargs}
+            dimensions = [getattr(value, "ndim", None) for value in given.values()]
+            given.update({position: given[name] for position, name in enumerate(names) if name in given})
+            if self._is_untested(given, len(args) + len(kwargs)):
                 return original(*args, **kwargs)
-            right = scope["stand_in"](arguments)
-            shapes = (getattr(right, "shape", None), *(getattr(value, "ndim", None) for value in given.values()))
+            values = (
+                _through(steps, given[source] if source in given else namespace.get(source, default))  # type: ignore[arg-type]
+                for source, steps, default in self.arguments
+            )
+            right = _through(self.result_steps, right_function(*values))
+            shapes = (getattr(right, "shape", None), *dimensions)
             if shapes not in forms or self.pick is not None:
                 forms[shapes] = self._their_result(original, args, kwargs)
             return self._in_their_form(forms[shapes], right)
@@ -56,6 +83,18 @@ class StandIn:
             functools.update_wrapper(replacement, original)
         vars(replacement)["stand_ins"] = [*getattr(original, "stand_ins", []), self]
         return replacement
+
+    def _loaded(self) -> Callable[..., Any]:
+        """In a package of its own, since each stand-in has another part of the same modules."""
+        package = next(_packages)
+        modules = {name: types.ModuleType(f"{package}.{name}") for name in self.sources}
+        for module in modules.values():
+            module.__package__ = module.__name__.rpartition(".")[0]
+            register(module.__name__, module)
+        for name, module in modules.items():
+            exec(self.sources[name], vars(module))
+        home, _, name = self.address.partition(":")
+        return getattr(modules[home], name)
 
     def _is_untested(self, arguments: dict[Any, Any], count: int) -> bool:
         if self.only_for is None:
@@ -88,48 +127,55 @@ class StandIn:
         return tuple(items) if isinstance(theirs, tuple) else items
 
 
-class Shortcuts:
-    """Stand-ins that are in place for one call at a time."""
+class Replacements:
+    """Puts stand-ins in place. Each is made once, since it learns the form of the student's results as it goes."""
 
-    def __init__(self) -> None:
-        self._made: dict[Any, Callable[..., Any]] = {}
+    def __init__(self, namespaces: dict[str, Namespace]) -> None:
+        self._namespaces = namespaces
+        self._made: list[tuple[StandIn, Any, Callable[..., Any]]] = []
 
-    @contextlib.contextmanager
-    def taken(self, descriptions: list[dict[str, Any]], namespaces: dict[str, dict[str, Any]]) -> Iterator[None]:
-        with contextlib.ExitStack() as stack:
-            for stand_in in (StandIn(**description) for description in descriptions):
-                home = namespaces[stand_in.module]
-                original = home.get(stand_in.name)
-                if callable(original) and not hasattr(original, "stand_ins"):
-                    if original not in self._made:
-                        self._made[original] = stand_in.around(original, home)
-                    for namespace in namespaces.values():
-                        if namespace.get(stand_in.name) is original:
-                            stack.enter_context(assigned(namespace, {stand_in.name: self._made[original]}))
-            yield
+    def put(self, stand_ins: Iterable[StandIn]) -> contextlib.ExitStack:
+        """Closing what this returns puts the student's functions back."""
+        undo = contextlib.ExitStack()
+        for stand_in in stand_ins:
+            home = self._namespaces[stand_in.module]
+            original = home.get(stand_in.name)
+            # Two stand-ins may share a function, such as one that returns a value and its derivative.
+            if stand_in not in getattr(original, "stand_ins", []):
+                replacement = self._replacement(stand_in, original, home)
+                for namespace in self._namespaces.values():
+                    if namespace is home or (callable(original) and namespace.get(stand_in.name) is original):
+                        undo.enter_context(assigned(namespace, {stand_in.name: replacement}))
+        return undo
 
-
-@contextlib.contextmanager
-def assigned(namespace: dict[str, Any], values: dict[str, Any]) -> Iterator[None]:
-    previous = {name: namespace[name] for name in values if name in namespace}
-    namespace.update(values)
-    try:
-        yield
-    finally:
-        for name in values:
-            namespace.pop(name, None)
-        namespace.update(previous)
+    def _replacement(self, stand_in: StandIn, original: Any, home: Namespace) -> Callable[..., Any]:
+        for earlier, replaced, replacement in self._made:
+            if replaced is original and earlier == stand_in:
+                return replacement
+        self._made.append((stand_in, original, stand_in.around(original, home)))
+        return self._made[-1][2]
 
 
-class _Arguments(dict):
-    """Falls back on globals, for functions that read their inputs there."""
+class assigned:
+    """Within a `with` block, the names have these values."""
 
-    def __init__(self, given: dict[Any, Any], namespace: dict[str, Any]) -> None:
-        super().__init__(given)
-        self._namespace = namespace
+    def __init__(self, namespace: Namespace, values: Namespace) -> None:
+        self._namespace, self._values = namespace, values
 
-    def __missing__(self, key: str) -> Any:
-        return self._namespace[key]
+    def __enter__(self) -> None:
+        self._previous = {name: self._namespace[name] for name in self._values if name in self._namespace}
+        self._namespace.update(self._values)
+
+    def __exit__(self, *error: object) -> None:
+        for name in self._values:
+            self._namespace.pop(name, None)
+        self._namespace.update(self._previous)
+
+
+def _through(steps: list[str], value: Any) -> Any:
+    for step in steps if value is not None else ():
+        value = _STEPS[step](value)
+    return value
 
 
 def _shaped_like(theirs: Any, right: Any) -> Any:

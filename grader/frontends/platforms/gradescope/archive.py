@@ -7,8 +7,8 @@ from grader.engine.job import Job
 from grader.engine.rubric import Rubric
 from grader.frontends.platforms.gradescope import results
 from grader.frontends.platforms.packing import fixed_file, zipped
-from grader.frontends.platforms.rubrics import whole_rubric
 from grader.frontends.platforms.wheel import own_wheel
+from grader.frontends.rubric_files import whole_rubric
 
 # The default container has 768 MB. The grader and its libraries take some 300, and two workers may be alive at once.
 MEMORY_MB = 200
@@ -34,4 +34,5 @@ def build(rubric: Rubric) -> bytes:
         "unfinished.json": results.render(ungraded("submission", _UNFINISHED, Job(rubric), "review")),
         wheel_name: wheel,
     }
-    return zipped(files | whole_rubric(rubric))
+    text, named = whole_rubric(rubric)
+    return zipped(named | files | {"rubric.toml": text})

@@ -1,0 +1,1 @@
+"""A folder becomes an exercise: its questions, their checks and its lesson."""

@@ -1,0 +1,1 @@
+"""Which function of a submission answers each question, and whether any answer was overlooked."""

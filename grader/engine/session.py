@@ -1,0 +1,157 @@
+"""A pytest session that grades one submission, question by question, and the result that comes of it."""
+
+import sys
+from collections.abc import Callable, Collection
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from grader.engine.checking.answers import Answers
+from grader.engine.checking.judge import Judge
+from grader.engine.checking.suite import Check, Suite
+from grader.engine.finding.by_name import answers_by_name, is_template_work
+from grader.engine.finding.overlooked import Overlooked
+from grader.engine.job import PACKAGE, Job
+from grader.engine.plumbing.errors import our_fault
+from grader.engine.result import CheckResult, QuestionResult, Result
+from grader.engine.sandbox import preload
+from grader.engine.sandbox.sandbox import Setting, Transport
+from grader.engine.sandbox.workers import refuse_unless_confined
+from grader.engine.submission.program import Program
+
+_ALL_JUDGED = "All the code that may answer this can be judged."
+_CATEGORIES = {"missing": ("to do", "-", "TO DO"), "review": ("to review", "?", "REVIEW")}
+
+
+class GradingSession:
+    """A pytest plugin. A question is judged as a whole, since its checks may be run twice; then they are reported."""
+
+    def __init__(self, program: Program, job: Job, connect: Callable[[], Transport] | None = None) -> None:
+        """`connect` runs the code in this process, for a student's own use, in place of a worker."""
+        self._program, self._job, self._exercise, self._connect = program, job, job.rubric.load_exercise(), connect
+        self._answers: Answers | None = None
+        self.results: list[QuestionResult] = []
+        self.interruption: BaseException | None = None
+        """What ended the session early, which pytest would only print."""
+
+    def result(self, fingerprints: dict[str, str]) -> Result:
+        if self._answers is None:
+            return Result(submission=self._program.name)
+        own = self._answers.workers.own
+        return Result(
+            submission=own.setting.program.name,
+            mode=self._answers.mode,
+            notes=[*own.setting.program.notes, *own.notes],
+            questions=self.results,
+            protections=own.setting.protections,
+            fingerprints=fingerprints,
+        )
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self.interruption = excinfo.value
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
+        self.interruption = excinfo.value
+        return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
+        return _CATEGORIES.get(getattr(report, "check_status", ""))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> bool:
+        config = session.config
+        # It would add tracebacks and write patch files for failing examples.
+        if config.pluginmanager.has_plugin("hypothesispytest"):
+            config.pluginmanager.unregister(name="hypothesispytest")
+        self._suite = Suite(session, self._exercise.questions, self._job.rubric.seed)
+        session.items = [check.item for question in self._job.points for check in self._suite.checks(question)]
+        report = pytest.CollectReport("", "passed", None, list(session.items))
+        config.hook.pytest_collectreport(report=report)
+        config.hook.pytest_collection_modifyitems(session=session, config=config, items=session.items)
+        session.testscollected = len(session.items)
+        config.hook.pytest_collection_finish(session=session)
+        return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        if session.config.getoption("collectonly"):
+            return True
+        selected = {
+            question: checks
+            for question in self._job.points
+            if (checks := [check for check in self._suite.checks(question) if check.item in session.items])
+        }
+        answers = self._answers = self._find_answers(selected)
+        judge = Judge(self._exercise.questions, answers, self._suite, self._job.rubric.stand_ins)
+        with closing(answers.workers):
+            for function in answers.workers.program.functions:
+                if function.name in selected and not function.is_stub:
+                    self._suite.draw_examples(function.name)
+            for question, checks in selected.items():
+                self.results.append(self._judged(judge, answers, question))
+                for check in checks:
+                    _report(check, self.results[-1])
+                    if session.shouldfail:
+                        return True
+        return True
+
+    def _find_answers(self, questions: Collection[str]) -> Answers:
+        job, rubric, exercise = self._job, self._job.rubric, self._exercise
+        hidden = [PACKAGE, PACKAGE.parent / "reference", *job.hidden]
+        setting = Setting(self._program, rubric.limits, job.python or sys.executable, hidden, rubric.legacy)
+        setting = replace(
+            setting,
+            preload=preload.needed_by(self._program, questions),
+            supplied=rubric.data_files,
+            connect=self._connect,
+        )
+        if job.require_confinement:
+            refuse_unless_confined(setting)
+        is_template = (
+            rubric.mode == "auto" and not job.mapping and is_template_work(self._program, exercise, rubric.points)
+        )
+        if is_template or rubric.mode == "template" or exercise.matcher is None:
+            return answers_by_name(setting, exercise)
+        return exercise.matcher.find_answers(
+            setting, exercise.questions, rubric.conventions, job.mapping, rubric.stand_ins
+        )
+
+    def _judged(self, judge: Judge, answers: Answers, question: str) -> QuestionResult:
+        points = self._job.points[question]
+        try:
+            result = judge.question(question, points, self._job.figures)
+            if result.status in ("passed", "review") or question in self._job.mapped:
+                return result
+            doubt = Overlooked(self._exercise, self._program, answers).doubt_about(result)
+            return _for_review(result, doubt) if doubt else result
+        except pytest.exit.Exception:
+            raise
+        except Exception as error:
+            return QuestionResult(question, "review", None, points, notes=[our_fault(error)])
+
+
+def _for_review(result: QuestionResult, doubt: str) -> QuestionResult:
+    verdict = CheckResult(f"{result.id}::verdict", _ALL_JUDGED, "review", None, result.max_score, doubt, "review")
+    checks = [] if result.status == "missing" else result.checks
+    return replace(result, status="review", score=None, checks=[verdict, *checks])
+
+
+def _report(check: Check, result: QuestionResult) -> None:
+    item, own = check.item, {each.id: each for each in result.checks}
+    outcome = own.get(check.id) or own.get(f"{result.id}::verdict")
+    status = outcome.status if outcome else result.status if not own else "skipped"
+    location = (check.question, None, item.name)
+    if status == "skipped":
+        reason = (check.question, 0, "It does not apply to this function.")
+        report = pytest.TestReport(item.nodeid, location, {}, "skipped", reason, "call")
+    elif status == "passed":
+        report = pytest.TestReport(item.nodeid, location, {}, "passed", None, "call")
+    else:
+        message = outcome.message if outcome else "Not written yet."
+        report = pytest.TestReport(item.nodeid, location, {}, "failed", message, "call", check_status=status)
+    item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=location)
+    item.ihook.pytest_runtest_logreport(report=report)
+    item.ihook.pytest_runtest_logreport(report=pytest.TestReport(item.nodeid, location, {}, "passed", None, "teardown"))
+    item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=location)

@@ -1,0 +1,1 @@
+"""What several questions share: inputs, tolerances, hints and wrong answers."""

@@ -1,0 +1,63 @@
+"""What both of the classifier's curves must satisfy."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import (
+    Between,
+    Figure,
+    StudentFunction,
+    Tolerance,
+    assert_close,
+    assert_right_at_any_scale,
+    require,
+)
+
+from .. import data
+from .charts import two_curves
+from .classifier import Classifier
+
+_TWO_ROWS = Tolerance(0, 0.0045)
+
+
+def on_the_tumours(function: StudentFunction, settings: Any) -> list[np.ndarray]:
+    """A few settings to a call, so that a slow solver stays within the time limit."""
+    parts = []
+    for some in (settings[at : at + 4] for at in range(0, len(settings), 4)):
+        parts.append(function(*data.tumours(), some))
+        assert_are_shares(parts[-1], data.tumours()[1], len(some), 10)
+    return [np.concatenate(each) for each in zip(*parts)]
+
+
+def assert_published(scores: Sequence[np.ndarray], by_solver: Mapping[str, Any]) -> None:
+    figures = np.array(list(by_solver.values()))
+    for side, name in enumerate(["training", "validation"]):
+        bounds = Between(figures[:, side].min(axis=0), figures[:, side].max(axis=0))
+        assert_close(scores[side].mean(axis=1), bounds, _TWO_ROWS, f"the mean {name} accuracies")
+
+
+def assert_cases(function: StudentFunction, cases: Mapping[str, tuple[Any, ...]]) -> None:
+    assert_right_at_any_scale(function, cases)
+    for X, y, settings, cv in cases.values():
+        assert_are_shares(function(X, y, settings, cv), y, len(settings), cv)
+
+
+def assert_are_shares(result: Any, y: np.ndarray, count: int, cv: int) -> None:
+    """Whatever the solver, an accuracy is a whole number of rows over the number that were scored."""
+    *sizes, training, validation = result
+    assert_close(
+        (*sizes, training, validation), (*[np.full(count, np.nan)] * len(sizes), *[np.full((count, cv), np.nan)] * 2)
+    )
+    trained_on, held_out = np.transpose([list(map(len, fold)) for fold in Classifier(True).folds(y, cv)])
+    for scores, rows in [(training, sizes[0][:, None] if sizes else trained_on), (validation, held_out)]:
+        correct = scores * rows
+        fault = "Some score is no share of the rows that it should cover. Is it rounded, or taken on other rows?"
+        require(np.abs(correct - np.round(correct)).max() < 1e-3, fault)
+
+
+def drawn(function: StudentFunction, settings: Any, x_label: str, x: Any, by_solver: Mapping[str, Any]) -> Figure:
+    own = [scores.mean(axis=1) for scores in on_the_tumours(function, settings)[-2:]]
+    title = "The classifier (expected: with a penalised intercept; without is right too)"
+    return two_curves(title, x_label, "Mean accuracy", x, own, by_solver["liblinear"])

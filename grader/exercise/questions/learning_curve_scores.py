@@ -1,0 +1,108 @@
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from hypothesis import given
+
+from grader.authoring import (
+    Between,
+    Figure,
+    Student,
+    assert_close,
+    assert_copy_safe,
+    assert_right,
+    figures,
+    made_by,
+    points,
+    question,
+)
+
+from .. import data
+from ..helpers import accuracies, extremes, hints, problems, wrong
+from ..helpers.classifier import Classifier, both_solvers
+from ..helpers.problems import Array
+
+LESSON = r"""
+Score the model with C = 1 as its training set grows. The sizes are scikit-learn's: each fraction is multiplied by the
+number of training rows in a fold (the first fold, where they differ) and rounded down. In every fold the model is
+fitted to that many of the first training rows, and scored on those rows and on the whole held-out fold.
+
+For ten fractions from 0.1 to 1, expect sizes from 40 to 409 and a mean validation accuracy that peaks at 0.9802, at
+327 rows. With `"lbfgs"` it is level from 286 rows.
+
+<!-- answer -->
+
+```python
+@demo
+def show_classifier_learning_curve():
+    sizes, training, validation = learning_curve_scores(*cancer_data(), np.linspace(0.1, 1, 10))
+    print(f"Validation accuracy by size: {np.mean(validation, axis=1).round(4).tolist()} (expect a peak of 0.9802)")
+    (axes,) = new_plots(["Learning curve of the classifier, C = 1"], "Training rows", "Accuracy")
+    draw_scores(axes, sizes, training=training, validation=validation)
+```
+"""
+
+
+@question(
+    points=3,
+    lesson=LESSON,
+    returns={"sizes": "vector", "train_scores": "matrix", "val_scores": "matrix"},
+    probes=lambda rng: [problems.size_problem(rng, 3)],
+    also_right=[Classifier(penalises_intercept=False).learning_curve_scores],
+)
+def learning_curve_scores(X: Array, y: Array, train_sizes: Sequence[float], cv: int = 10) -> tuple[Between, ...]:
+    """Return (sizes, train_scores, val_scores): the classifier's accuracy at C=1 as its training set grows.
+
+    X has no column of ones and y holds 0s and 1s. train_sizes are fractions of a fold's training rows,
+    and sizes holds the row counts that they come to. Both score arrays are (len(sizes), cv).
+    """
+    return Classifier(penalises_intercept=True).learning_curve_scores(X, y, train_sizes, cv)
+
+
+curves_swapped = hints.CURVES_SWAPPED(*(wrong.swapped(each.learning_curve_scores) for each in both_solvers()))
+scaler_leak = hints.SCALER_LEAK(*(each.learning_curve_scores for each in both_solvers("all rows")))
+not_scaled = hints.NOT_SCALED(*(each.learning_curve_scores for each in both_solvers("nothing")))
+
+
+PROBLEMS = made_by(problems.size_problem, (3, 4))
+
+
+@points(1.5, examples=2)
+@given(PROBLEMS)
+def test_each_fold(student: Student, problem: Any) -> None:
+    """Each score is the accuracy of a scaler and a model fitted to the first rows of one stratified fold."""
+    assert_right(student.learning_curve_scores, *problem)
+
+
+@points(1, published=True)
+def test_published_figures(student: Student) -> None:
+    """On the tumours, validation accuracy climbs to about 0.98 at 327 rows."""
+    sizes, *scores = accuracies.on_the_tumours(student.learning_curve_scores, data.SIZES)
+    assert_close(sizes, data.ROWS, part="sizes")
+    accuracies.assert_published(scores, data.ACCURACY_BY_SIZE)
+
+
+@points(0.25, supporting=True, examples=1)
+@given(PROBLEMS)
+def test_copy_safety(student: Student, problem: Any) -> None:
+    """It leaves its arguments alone, returns new arrays, and gives the same answer twice."""
+    assert_copy_safe(student.learning_curve_scores, *problem)
+
+
+@points(0.25, supporting=True, needs="contract")
+def test_extremes(student: Student) -> None:
+    """It works for sizes and values far above and far below the lesson's."""
+    sets = extremes.labelled()
+    cases = {
+        "1,400 rows and 95 large features": (*sets["large"], np.array([0.03, 0.90144]), 2),
+        "30 folds": (*sets["small"], np.array([1.0]), 30),
+        "30 sizes": (*sets["small"], np.linspace(0.3, 1, 30), 2),
+    }
+    accuracies.assert_cases(student.learning_curve_scores, cases)
+
+
+@figures
+def accuracy(student: Student) -> list[Figure]:
+    return [
+        accuracies.drawn(student.learning_curve_scores, data.SIZES, "Training rows", data.ROWS, data.ACCURACY_BY_SIZE)
+    ]

@@ -1,0 +1,54 @@
+from grader.authoring import Student, assert_copy_safe, assert_right, points, question, require
+
+LESSON = r"""
+A model with high variance has more freedom than its data can pin down: add data or take freedom away. A model with
+high bias needs more freedom, and more examples will not help it. Return the table's remedies as a set of strings.
+A good fit gets an empty set, which is `set()`, since `{}` is a dictionary.
+
+<!-- answer -->
+
+```python
+@demo
+def show_diagnoses():
+    for lam, expected in [(0, "high variance"), (1, "good fit"), (100, "high bias")]:
+        training, validation = learning_curve_errors(*degree8_data("train"), *degree8_data("validation"), lam)
+        diagnosis = diagnose(training[-1], validation[-1], 7)
+        print(f"Lambda {lam}: {diagnosis} (expect {expected}); remedies: {sorted(remedies(diagnosis))}")
+```
+"""
+
+
+@question(points=3, lesson=LESSON, returns="set", copy_safety=False)
+def remedies(diagnosis: str) -> set[str]:
+    """Return the set of remedies for one of the three diagnoses, spelt as in the table."""
+    treats = dict.fromkeys(["more examples", "fewer features", "larger lambda"], "high variance")
+    treats |= dict.fromkeys(["more features", "smaller lambda"], "high bias")
+    return {remedy for remedy in treats if treats[remedy] == diagnosis}
+
+
+def assert_treats(student: Student, diagnosis: str, opposite: str) -> None:
+    """What is expected stays unsaid, since here it is the whole solution."""
+    right, listed = remedies(diagnosis), student.remedies(diagnosis)
+    require(listed <= right, f"{sorted(listed - right, key=str)} would not help, or is not spelt as in the table")
+    require(listed == right, f"the table has {len(right - listed)} more")
+    require(student.remedies(opposite) != listed, f"that is also your answer for {diagnosis}")
+
+
+@points(1.25)
+def test_high_variance(student: Student) -> None:
+    """It lists what helps against high variance."""
+    assert_treats(student, "high variance", "high bias")
+
+
+@points(1.25)
+def test_high_bias(student: Student) -> None:
+    """It lists what helps against high bias."""
+    assert_treats(student, "high bias", "high variance")
+
+
+@points(0.5, supporting=True)
+def test_good_fit(student: Student) -> None:
+    """A good fit needs no remedy, and each answer is the same when asked again."""
+    assert_right(student.remedies, "good fit")
+    for diagnosis in ("high variance", "high bias", "good fit"):
+        assert_copy_safe(student.remedies, diagnosis)

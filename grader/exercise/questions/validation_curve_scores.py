@@ -1,0 +1,105 @@
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from hypothesis import given
+
+from grader.authoring import (
+    Between,
+    Figure,
+    Student,
+    assert_copy_safe,
+    assert_right,
+    figures,
+    made_by,
+    points,
+    question,
+)
+
+from .. import data
+from ..helpers import accuracies, extremes, hints, problems, wrong
+from ..helpers.classifier import Classifier, both_solvers
+from ..helpers.problems import Array
+
+LESSON = r"""
+Score the same model for each C, with all of each fold's training rows. In a pipeline, a parameter is named by its
+step and its own name with two underscores between them; `get_params()` lists the names.
+
+For C from 0.001 to 100, expect underfitting on the left, overfitting on the right and a peak of 0.9781 between.
+
+<!-- answer -->
+
+```python
+C_GRID = (0.001, 0.01, 0.1, 1, 10, 100)
+
+
+@demo
+def show_classifier_validation_curve():
+    training, validation = validation_curve_scores(*cancer_data(), C_GRID)
+    print(f"Validation accuracy by C: {np.mean(validation, axis=1).round(4).tolist()} (expect a peak of 0.9781)")
+    (axes,) = new_plots(["Validation curve of the classifier"], "C (larger is less regularised)", "Accuracy")
+    draw_scores(axes, C_GRID, training=training, validation=validation)
+    axes.set_xscale("log")
+```
+"""
+
+
+@question(
+    points=3,
+    lesson=LESSON,
+    returns={"train_scores": "matrix", "val_scores": "matrix"},
+    probes=lambda rng: [problems.strength_problem(rng, 3)],
+    also_right=[Classifier(penalises_intercept=False).validation_curve_scores],
+)
+def validation_curve_scores(X: Array, y: Array, Cs: Sequence[float], cv: int = 10) -> tuple[Between, ...]:
+    """Return (train_scores, val_scores): the classifier's accuracy for each of Cs, each (len(Cs), cv).
+
+    X has no column of ones and y holds 0s and 1s.
+    """
+    return Classifier(penalises_intercept=True).validation_curve_scores(X, y, Cs, cv)
+
+
+curves_swapped = hints.CURVES_SWAPPED(*(wrong.swapped(each.validation_curve_scores) for each in both_solvers()))
+scaler_leak = hints.SCALER_LEAK(*(each.validation_curve_scores for each in both_solvers("all rows")))
+not_scaled = hints.NOT_SCALED(*(each.validation_curve_scores for each in both_solvers("nothing")))
+
+
+PROBLEMS = made_by(problems.strength_problem, (3, 4))
+
+
+@points(1.5, examples=2)
+@given(PROBLEMS)
+def test_each_fold(student: Student, problem: Any) -> None:
+    """Each score is the accuracy of a scaler and a model fitted with that C inside one stratified fold."""
+    assert_right(student.validation_curve_scores, *problem)
+
+
+@points(1, published=True)
+def test_published_figures(student: Student) -> None:
+    """On the tumours, C = 0.001 underfits, C = 100 overfits, and validation accuracy peaks at 0.9781 between."""
+    accuracies.assert_published(accuracies.on_the_tumours(student.validation_curve_scores, data.CS), data.ACCURACY_BY_C)
+
+
+@points(0.25, supporting=True, examples=1)
+@given(PROBLEMS)
+def test_copy_safety(student: Student, problem: Any) -> None:
+    """It leaves its arguments alone, returns new arrays, and gives the same answer twice."""
+    assert_copy_safe(student.validation_curve_scores, *problem)
+
+
+@points(0.25, supporting=True, needs="contract")
+def test_extremes(student: Student) -> None:
+    """It works for sizes and values far above and far below the lesson's."""
+    sets = extremes.labelled()
+    cases = {
+        "1,400 rows, 95 large features and a small C": (*sets["large"], [1e-4], 2),
+        "a large C": (*sets["twins"], [3000.0], 2),
+        "30 folds": (*sets["small"], [1.0], 30),
+        "20 values of C": (*sets["small"], np.geomspace(3, 0.01, 20).tolist(), 2),
+    }
+    accuracies.assert_cases(student.validation_curve_scores, cases)
+
+
+@figures
+def accuracy(student: Student) -> list[Figure]:
+    return [accuracies.drawn(student.validation_curve_scores, data.CS, "C", data.CS, data.ACCURACY_BY_C)]

@@ -1,0 +1,60 @@
+"""A handout's Markdown as a script or as a notebook. Each fenced python block is code, and all else is text."""
+
+import hashlib
+import json
+import re
+from collections import Counter
+from typing import Any
+
+from grader.engine.exercises.exercise import CODE_BLOCK
+
+# A $$ line is for notebooks, and the indented lines right below it are the same formula for a script.
+_FORMULA = re.compile(r"^(?P<latex>\$\$.*\$\$\n)(?P<plain>(?: {4}.*\n)+)", re.MULTILINE)
+_HEADING = re.compile(r"^(#{1,3}) (.*)$", re.MULTILINE)
+
+
+def as_script(markdown: str) -> str:
+    cells = _cells(_FORMULA.sub(r"\g<plain>", markdown))
+    parts = [source if kind == "code" else _comment(source) for kind, source in cells]
+    # Formatters allow just one blank line before a block of imports.
+    return "".join(f"\n{'' if part.startswith('import ') else chr(10)}{part}\n" for part in parts).lstrip()
+
+
+def as_notebook(markdown: str) -> str:
+    cells = []
+    seen: Counter[str] = Counter()
+    for kind, source in _cells(_FORMULA.sub(r"\g<latex>", markdown)):
+        # An id follows the cell's first line, so that adding a cell renames no other.
+        stem = hashlib.sha256(source.partition("\n")[0].encode()).hexdigest()[:8]
+        if demo := re.match(r"@demo\s+def (\w{1,50})\(", source, re.ASCII):
+            stem = demo[1]
+        seen[stem] += 1
+        cell: dict[str, Any] = {
+            "cell_type": kind,
+            "id": f"{stem}-{seen[stem]}",
+            "metadata": {},
+            "source": source.splitlines(keepends=True),
+        }
+        cells.append(cell | {"execution_count": None, "outputs": []} if kind == "code" else cell)
+    metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python"},
+    }
+    document = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(document, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+
+
+def _cells(markdown: str) -> list[tuple[str, str]]:
+    pieces = enumerate(piece.strip() for piece in CODE_BLOCK.split(markdown))
+    return [
+        ("code", piece) if at % 2 else ("markdown", re.sub(r"\n{3,}", "\n\n", piece)) for at, piece in pieces if piece
+    ]
+
+
+def _comment(markdown: str) -> str:
+    def underline(heading: re.Match[str]) -> str:
+        title = heading[2].replace("`", "")
+        rule = {"#": "=" * 118, "##": "=" * len(title), "###": "-" * len(title)}[heading[1]]
+        return f"{title}\n{rule}"
+
+    return "\n".join(f"# {line}".rstrip() for line in _HEADING.sub(underline, markdown).splitlines())

@@ -1,0 +1,97 @@
+"""Small changes to a model answer, each of which should cost it points."""
+
+import ast
+import copy
+import difflib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+_OPERATORS: dict[type, list[type]] = {
+    ast.Add: [ast.Sub, ast.Mult],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div, ast.Add],
+    ast.Div: [ast.Mult, ast.FloorDiv],
+    ast.FloorDiv: [ast.Div],
+    ast.Mod: [ast.FloorDiv],
+    ast.Pow: [ast.Mult],
+    ast.MatMult: [ast.Mult],
+    ast.And: [ast.Or],
+    ast.Or: [ast.And],
+    ast.Lt: [ast.LtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE],
+    ast.Gt: [ast.GtE, ast.Lt],
+    ast.GtE: [ast.Gt, ast.LtE],
+    ast.Eq: [ast.NotEq],
+    ast.NotEq: [ast.Eq],
+    ast.Is: [ast.IsNot],
+    ast.IsNot: [ast.Is],
+    ast.In: [ast.NotIn],
+    ast.NotIn: [ast.In],
+}
+_CONFUSED = {"min": "max", "max": "min", "argmin": "argmax", "argmax": "argmin", "sum": "mean", "mean": "median"}
+_CONFUSED |= {"std": "var", "var": "std", "any": "all", "all": "any", "copy": "view"}
+
+
+@dataclass(frozen=True)
+class Mutant:
+    function: str
+    original: str
+    source: str
+
+    @property
+    def diff(self) -> str:
+        lines = difflib.unified_diff(self.original.splitlines(), self.source.splitlines(), n=0, lineterm="")
+        return "\n".join(list(lines)[2:])
+
+
+def slips(source: str) -> Iterator[Mutant]:
+    """A wrong operator, number, flag or function, or a step left out."""
+    for function in (node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef | ast.ClassDef)):
+        parts = [*function.body, *getattr(getattr(function, "args", None), "defaults", [])]
+        for node in (node for part in parts for node in _outside_text(part)):
+            for changed in _changes(node):
+                yield Mutant(function.name, source, replaced(source, node, changed))
+
+
+def replaced(source: str, node: Any, code: str) -> str:
+    lines = source.encode().splitlines(keepends=True)
+    before, after = lines[node.lineno - 1][: node.col_offset], lines[node.end_lineno - 1][node.end_col_offset :]
+    return b"".join([*lines[: node.lineno - 1], before, code.encode(), after, *lines[node.end_lineno :]]).decode()
+
+
+def _outside_text(node: ast.AST) -> Iterator[ast.AST]:
+    """Before Python 3.12, the parts of an f-string have no places of their own."""
+    if not isinstance(node, ast.JoinedStr | ast.arg):
+        yield node
+        for child in ast.iter_child_nodes(node):
+            yield from _outside_text(child)
+
+
+def _changes(node: ast.AST) -> Iterator[str]:
+    def but(**fields: Any) -> str:
+        changed = copy.copy(node)
+        vars(changed).update(fields)
+        return ast.unparse(changed) if isinstance(node, ast.stmt | ast.Attribute) else f"({ast.unparse(changed)})"
+
+    match node:
+        case ast.BinOp(op=op) | ast.BoolOp(op=op) | ast.AugAssign(op=op):
+            yield from (but(op=other()) for other in _OPERATORS.get(type(op), []))
+        case ast.Compare(ops=[op]):
+            yield from (but(ops=[other()]) for other in _OPERATORS.get(type(op), []))
+        case ast.UnaryOp(operand=operand):
+            yield f"({ast.unparse(operand)})"
+        case ast.IfExp(body=body, orelse=orelse):
+            yield from (f"({ast.unparse(branch)})" for branch in (body, orelse))
+        case ast.Constant(value=bool(flag)):
+            yield repr(not flag)
+        case ast.Constant(value=int(number)):
+            yield from (repr(number + 1), f"({number - 1})" if number == 0 else repr(number - 1))
+        case ast.Constant(value=float(number)):
+            yield from (repr(number + 1), repr(number / 2 or 0.01))
+        case ast.Attribute(attr=name) if name in _CONFUSED:
+            yield but(attr=_CONFUSED[name])
+        case ast.Name(id="min" | "max" as name):
+            yield _CONFUSED[name]
+    if isinstance(node, ast.AugAssign) or (isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Subscript)):
+        yield "pass"
