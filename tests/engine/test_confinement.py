@@ -15,9 +15,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-from grader.engine.run import EVERY_PROTECTION
 
 from grader.engine.plumbing.errors import UsageError
+from grader.engine.sandbox.workers import EVERY_PROTECTION
 from tests.scratch import DIAGNOSE, ROOT, cost_that, diagnose_that, message, statuses
 
 SHOW = "raise ValueError({})".format

@@ -83,3 +83,8 @@ def test_a_harmless_guard_or_a_default_solver_does_not(scratch, question, old, n
     assert old in SOLUTION
     (result,) = scratch.grade(SOLUTION.replace(old, new), question, seed=5).questions
     assert result.status == "passed"
+
+
+def test_right_work_that_is_too_slow_only_far_beyond_the_lesson_loses_nothing(scratch):
+    slow = starting_with("poly_features", "while degree > 24: pass")
+    assert scratch.grade(slow, "poly_features", limits={"call_seconds": 0.5}).score == 4

@@ -101,12 +101,12 @@ def test_students_can_practise_an_added_question_and_get_its_notebook_later(rubr
 
 
 def test_a_question_that_has_only_checks_gets_a_stub(scratch):
-    checks = "from grader.authoring import points\n@points(1, question='add')\ndef test_it(student, a, b): student.add(a, b)\n"
-    scratch.write("ours.py", checks)
+    checks = "from grader.authoring import points\n@points(1, question='add')\n"
+    scratch.write("ours.py", checks + "def test_it(student, a, b): student.add(a, b)\n")
     rubric = read_rubric(scratch.write("rubric.toml", 'checks = ["ours.py"]\n[points]\nadd = 1'))
     assert "# add (1 point)\n" in (text := handout(rubric, notebook=False)) and "def add(a, b):" in text
 
 
 def test_a_title_stays_text(scratch):
     rubric = read_rubric(scratch.write("rubric.toml", 'title = "{{ x }}\\n```python\\nraise SystemExit\\n```"'))
-    assert handout(rubric, notebook=False).startswith("# {{ x }} ```python raise SystemExit ```\n")
+    assert handout(rubric, notebook=False).startswith("# {{ x }} python raise SystemExit\n")

@@ -3,8 +3,8 @@
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from tests.test_stand_ins import HOLDOUT, TRAIN
 
+from tests.engine.test_stand_ins import HOLDOUT, TRAIN
 from tests.scratch import COST, COST_WITHOUT_HALF, DIAGNOSE, IMPORT, diagnose_that
 
 STATE = """\

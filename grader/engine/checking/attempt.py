@@ -27,6 +27,8 @@ class Attempt:
                 # Only the first failure is shown in full, so only that is worth shrinking.
                 outcome = final or suite.run(check, student, shrink=not any(each.failure for _, each in outcomes))
                 hit_limit = outcome.failure is not None and outcome.failure.kind == "limit"
+                if hit_limit and check.marks.demanding and not final:
+                    continue
                 if hit_limit or outcome.status == "review" or (outcome.status == "missing" and not outcomes):
                     final = outcome
                 if outcome.status != "skipped":

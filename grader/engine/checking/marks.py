@@ -16,6 +16,7 @@ class Marks:
     supporting: bool
     published: bool
     needs: frozenset[str]
+    demanding: bool
 
 
 def points(
@@ -26,11 +27,13 @@ def points(
     supporting: bool = False,
     published: bool = False,
     needs: str = "",
+    demanding: bool = False,
 ) -> Callable[[Test], Test]:
     """A question's checks share its points in proportion to `weight`.
 
     A `supporting` check is one that a constant or an echo could pass, so it counts only beside a right answer.
     So does one on `published` figures. `needs` names, with spaces between, what free-form work may lack.
+    A `demanding` check asks more than students were told to expect, so it is left out if the function hits a limit.
     """
     if not weight > 0:
         raise ValueError("a check's weight must be above 0")
@@ -49,7 +52,9 @@ def points(
                 phases=[hypothesis.Phase.explicit, hypothesis.Phase.generate, hypothesis.Phase.shrink],
                 suppress_health_check=list(hypothesis.HealthCheck),
             )(test)
-        vars(test)["marks"] = Marks(weight, question, supporting or published, published, frozenset(needs.split()))
+        vars(test)["marks"] = Marks(
+            weight, question, supporting or published, published, frozenset(needs.split()), demanding
+        )
         return test
 
     return mark

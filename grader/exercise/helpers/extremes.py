@@ -58,6 +58,7 @@ def fits(rng: Generator) -> Cases:
     """Each is a training split, a held-out one and a lambda."""
     return {
         "1,200 rows": (*splits(rng, 1200, 2), 400.0),
+        "far more held-out rows than training rows": (*splits(rng, 3, 2)[:2], *splits(rng, 300, 2)[2:], 2.0),
         "30 parameters": (*splits(rng, 40, 30), 7.0),
         "a large feature": (*with_an_outlier(rng, 48), 2.0),
         "a large lambda": (*splits(rng, 150), 1e4),
@@ -94,18 +95,13 @@ def curves(rng: Generator) -> Cases:
 
 
 def close_contest(rng: Generator, problem: tuple[Any, ...], rivals: int = 2) -> tuple[Any, ...]:
-    """A sweep that the problem's own lambda wins by its error, narrowly and from the last place."""
+    """A sweep that the problem's own lambda wins by its error, narrowly and from near the end."""
     X, y, X_val, _, lam = problem
     fitted = X_val @ oracle.train(X, y, lam)
     y_val = fitted + _noise(rng, oracle.poly_features(fitted, 1)) * np.std(y)
     step = 0.06 * (lam + X[:, 1] @ X[:, 1])
-    return (
-        X,
-        y,
-        X_val,
-        y_val,
-        [*(lam + step * np.arange(1, rivals + 1)).tolist(), *[max(lam - step, 0)] * (lam > 0), lam],
-    )
+    higher = (lam + step * np.arange(1, rivals + 1)).tolist()
+    return X, y, X_val, y_val, [*higher[1:], *[max(lam - step, 0)] * (lam > 0), lam, higher[0]]
 
 
 def samples(rng: Generator) -> dict[str, tuple[Array, Array, Array, Array]]:

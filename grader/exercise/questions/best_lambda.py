@@ -144,10 +144,10 @@ def test_copy_safety(student: Student, sweep: Sweep) -> None:
     assert_copy_safe(student.best_lambda, *sweep)
 
 
-@points(0.5, supporting=True, needs="contract")
+@points(0.5, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student, seed: int) -> None:
     """It tells close rivals apart, for sizes and values far above and far below the lesson's."""
     rng = np.random.default_rng(seed)
     cases = {name: extremes.close_contest(rng, problem) for name, problem in extremes.fits(rng).items()}
-    cases["35 lambdas"] = extremes.close_contest(rng, (*extremes.splits(rng), 4.0), rivals=33)
+    cases["210 lambdas"] = extremes.close_contest(rng, (*extremes.splits(rng), 4.0), rivals=207)
     assert_right_at_any_scale(student.best_lambda, cases, penalized=False)

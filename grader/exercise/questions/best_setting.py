@@ -99,7 +99,7 @@ def test_copy_safety(student: Student, contest: Any) -> None:
     assert_copy_safe(student.best_setting, *contest)
 
 
-@points(0.25, supporting=True, needs="contract")
+@points(0.25, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     rng = np.random.default_rng(seed)

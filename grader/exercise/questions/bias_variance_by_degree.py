@@ -143,7 +143,7 @@ def test_copy_safety(student: Student, study: Any) -> None:
     assert_copy_safe(student.bias_variance_by_degree, *study)
 
 
-@points(0.5, supporting=True, needs="contract")
+@points(0.5, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     rng, function = np.random.default_rng(seed), student.bias_variance_by_degree

@@ -155,7 +155,7 @@ def test_copy_safety(student: Student, point: Point) -> None:
     assert_copy_safe(student.cost, *point)
 
 
-@points(0.5, supporting=True, needs="contract")
+@points(0.5, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     assert_right_at_any_scale(student.cost, extremes.points(np.random.default_rng(seed), small=1e-6, large=1e12))

@@ -149,7 +149,7 @@ def test_published_figures(student: Student) -> None:
     assert_close(student.decompose(predictions, np.array([1.0, 3]), y_observed), (8.5, 5, 2.5, 1))
 
 
-@points(0.5, supporting=True, needs="contract")
+@points(0.5, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     rng = np.random.default_rng(seed)

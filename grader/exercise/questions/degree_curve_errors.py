@@ -121,7 +121,7 @@ def test_copy_safety(student: Student, problem: Any) -> None:
     assert_copy_safe(student.degree_curve_errors, *problem)
 
 
-@points(0.25, supporting=True, needs="contract")
+@points(0.25, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     rng, function = np.random.default_rng(seed), student.degree_curve_errors

@@ -17,6 +17,7 @@ from grader.authoring import (
     mistake,
     points,
     question,
+    require,
 )
 
 from .. import data, oracle
@@ -176,10 +177,12 @@ def test_copy_safety(student: Student, point: Point) -> None:
     assert_copy_safe(student.gradient, *point)
 
 
-@points(0.5, supporting=True, needs="contract")
+@points(0.5, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     # Any further, and the step of a finite difference would show.
     assert_right_at_any_scale(
         student.gradient, extremes.points(np.random.default_rng(seed), small=3e-3, large=1e4), Tolerance(1e-3, 1e-3)
     )
+    slopes = student.gradient(np.zeros(2), np.array([[1.0, 2]]), np.array([1e-13]), 0)
+    require(slopes.all(), "Small slopes are not 0.")

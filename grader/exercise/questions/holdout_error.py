@@ -93,7 +93,7 @@ def test_copy_safety(student: Student, splits: problems.Splits) -> None:
     assert_copy_safe(student.holdout_error, *splits, 2.0)
 
 
-@points(0.5, supporting=True, needs="contract")
+@points(0.5, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     cases = extremes.fits(np.random.default_rng(seed))

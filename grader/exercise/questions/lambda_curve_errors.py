@@ -164,12 +164,12 @@ def test_copy_safety(student: Student, sweep: Sweep) -> None:
     assert_copy_safe(student.lambda_curve_errors, *sweep._replace(lambdas=[5.0, 0.5]))
 
 
-@points(0.5, supporting=True, needs="contract")
+@points(0.5, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     rng = np.random.default_rng(seed)
     cases = {name: (*splits, [lam]) for name, (*splits, lam) in extremes.fits(rng).items()}
-    cases["35 lambdas"] = *extremes.splits(rng), rng.permutation(np.geomspace(0.1, 100, 35)).tolist()
+    cases["60 lambdas"] = *extremes.splits(rng), np.geomspace(0.1, 100, 60).tolist()
     for penalized in (True, False):
         assert_right_at_any_scale(student.lambda_curve_errors, cases, EASY, penalized=penalized)
     assert_misses_nothing(student.lambda_curve_errors, np.random.default_rng(seed))

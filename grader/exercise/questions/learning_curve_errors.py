@@ -70,8 +70,9 @@ def learning_curve_errors(X: Array, y: Array, X_val: Array, y_val: Array, lam: f
     i rows and its validation error on the whole validation set. Neither includes the penalty.
     """
     training, validation = oracle.learning_curve_errors(X, y, X_val, y_val, lam)
-    # With no penalty and fewer rows than parameters, many fits are right, and each has its own validation error.
-    validation[: (X.shape[1] - 1) * (lam == 0)] = np.nan
+    # With no penalty and too few distinct rows, many fits are right, and each has its own validation error.
+    if lam == 0:
+        validation[[np.linalg.matrix_rank(X[:size]) < X.shape[1] for size in range(1, len(y) + 1)]] = np.nan
     return training, validation
 
 
@@ -182,13 +183,14 @@ def test_copy_safety(student: Student, problem: Any) -> None:
     assert_copy_safe(student.learning_curve_errors, *problem)
 
 
-@points(0.5, supporting=True, needs="contract")
+@points(0.5, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     rng = np.random.default_rng(seed)
     X, y, X_val, y_val = extremes.splits(rng, rows=110, columns=2)
-    cases = extremes.curves(rng) | {"55 training rows and 147 others": (X[:55], y[:55], X_val, y_val, 3.0)}
+    cases = extremes.curves(rng) | {"110 training rows": (X, y, X_val, y_val, 3.0)}
     cases["a large feature"] = *extremes.with_an_outlier(rng, 3), 2.0
+    cases["two rows with the same x"] = np.array([[1.0, 1], [1, 1], [1, -1]]), y[:3], X_val[:4], y_val[:4], 0.0
     cases["eight like rows first"] = X[[0] * 8 + [1, 2]], np.append([3.0] * 8, [9, -4]), X_val[:4], y_val[:4], 3.0
     assert_right_at_any_scale(student.learning_curve_errors, cases)
     assert_misses_nothing(student.learning_curve_errors, np.random.default_rng(seed))

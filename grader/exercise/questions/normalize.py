@@ -169,7 +169,7 @@ def test_copy_safety(student: Student, X: Array) -> None:
     assert_copy_safe(student.normalize, X)
 
 
-@points(0.5, supporting=True, needs="contract")
+@points(0.5, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     rng = np.random.default_rng(seed)
@@ -187,6 +187,7 @@ def test_extremes(student: Student, seed: int) -> None:
     }
     cases: Any = {name: (design(**size),) for name, size in sizes.items()}
     cases |= {f"{name} in `like`": (design(**size), design(**size)) for name, size in sizes.items()}
+    cases["a column of 0s and 1s"] = (np.array([[1.0, 0], [1, 1], [1, 1], [1, 0], [1, 1]]),)
     cases["values far from those of `like`"] = design(unit=1e3), design()
     assert_right_at_any_scale(student.normalize, cases, Tolerance(1e-4, 1e-4))
     # There is room for the 1e-8 that many add to a deviation, lest it be 0.

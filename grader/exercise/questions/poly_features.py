@@ -91,7 +91,7 @@ def test_copy_safety(student: Student, x: Array) -> None:
     assert_copy_safe(student.poly_features, x, 3)
 
 
-@points(0.25, supporting=True, needs="contract")
+@points(0.25, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     rng = np.random.default_rng(seed)

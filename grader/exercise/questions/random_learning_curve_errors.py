@@ -229,7 +229,7 @@ def test_copy_safety(student: Student, problem: Any) -> None:
     assert_copy_safe(function, *draws.level_arguments([1, 1], [3, 3]), repeats=2, seed=1)
 
 
-@points(0.25, supporting=True, needs="contract")
+@points(0.25, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student, seed: int) -> None:
     """It works for values far above and far below the lesson's."""
     for name, (X, y, X_val, y_val, lam) in extremes.curves(np.random.default_rng(seed)).items():
@@ -240,7 +240,7 @@ def test_extremes(student: Student, seed: int) -> None:
     assert_misses_nothing(student.random_learning_curve_errors, np.random.default_rng(seed), repeats=12, seed=seed)
 
 
-@points(0.25, supporting=True, needs="contract")
+@points(0.25, supporting=True, needs="contract", demanding=True)
 def test_many_rows_and_repeats(student: Student, seed: int) -> None:
     """It draws as many rows, and repeats as often, as it is asked to."""
     function = student.random_learning_curve_errors

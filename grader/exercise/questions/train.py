@@ -229,7 +229,7 @@ def test_figures_built_on_it(student: Student) -> None:
         require(is_close(reached, right, PUBLISHED), f"{fault} Does it stop early, or change lambda?")
 
 
-@points(0.5, supporting=True, needs="contract")
+@points(0.5, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student, seed: int) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     cases = {name: (X, y, lam) for name, (X, y, _, _, lam) in extremes.fits(np.random.default_rng(seed)).items()}

@@ -87,7 +87,7 @@ def test_copy_safety(student: Student, problem: Any) -> None:
     assert_copy_safe(student.validation_curve_scores, *problem)
 
 
-@points(0.25, supporting=True, needs="contract")
+@points(0.25, supporting=True, needs="contract", demanding=True)
 def test_extremes(student: Student) -> None:
     """It works for sizes and values far above and far below the lesson's."""
     sets = extremes.labelled()
