@@ -78,7 +78,7 @@ def mutation(pool: ProcessPoolExecutor, options: argparse.Namespace) -> bool:
         why = next((each["why"] for each in fitting), "UNEXPLAINED")
         unexplained += why == "UNEXPLAINED"
         print(f"{mutant.function}: {added}\n    {why}")
-    print(f"Mutants: {len(every) - len(survivors)} of {len(every)} lose points; {unexplained} survive unexplained")
+    print(f"Mutants: {len(every) - len(survivors)} of {len(every)} lose points; {unexplained} unexplained")
     return not unexplained
 
 

@@ -136,7 +136,7 @@ def test_questions_read_their_own_data_and_submissions_the_rubrics(written, scra
     )
     rubric = written('data = ["tables/factor.csv"]', double=checks)
     assert (
-        graded(rubric, "import numpy as np\nF = np.loadtxt('Data/factor.csv')\ndef double(x): return F * x").score == 2
+        graded(rubric, "import numpy as np\nF = np.loadtxt('factor.csv')\ndef double(x): return F * x").score == 2
     )
 
 
