@@ -1,11 +1,12 @@
 """`grader verify`, on a small exercise whose checks have a known hole."""
 
 import ast
+import re
 
 import pytest
 
 from grader.frontends.verify.mutants import slips
-from tests.scratch import SOLUTION
+from tests.scratch import ROOT, SOLUTION
 
 QUESTION = '''
 import numpy as np
@@ -81,3 +82,15 @@ def test_each_slip_is_valid_python_that_differs():
     original = ast.dump(ast.parse(SOLUTION))
     changed = [ast.dump(ast.parse(mutant.source)) for mutant in slips(SOLUTION)]
     assert len(changed) > 150 and original not in changed
+
+
+def test_the_manuals_exercise_is_ready_as_printed(scratch):
+    page = (ROOT / "docs/authoring.md").read_text(encoding="utf-8")
+    variance, mean, lesson = (block[2] for block in re.finditer(r"(?ms)^(`{3,})(?:python|markdown)\n(.*?)^\1$", page))
+    for name, text in {"questions/variance.py": variance, "questions/mean.py": mean, "lesson.md": lesson}.items():
+        scratch.write(name, text)
+    scratch.write(
+        "solution.py", "def mean(x): return sum(x) / len(x)\ndef variance(x): return mean((x - mean(x)) ** 2)"
+    )
+    run = scratch.run("grader", "verify", scratch.write("rubric.toml", 'exercise = "."'), "--no-mutants", "--jobs", "1")
+    assert (run.returncode, "solution.py: 10/10" in run.stdout) == (0, True), run.stdout
