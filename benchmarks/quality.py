@@ -43,14 +43,14 @@ def complaint_about(fault: Any, seed: int = 0) -> str:
     return "" if is_right else f"{fault.name}: expected {named} in {fault.question}, found {found}"
 
 
-def complaint_about_correct(path: Path, seed: int) -> str:
-    result = graded(path.read_text(encoding="utf-8"), [], seed)
+def complaint_about_correct(path: Path, seed: int, questions: list[str]) -> str:
+    result = graded(path.read_text(encoding="utf-8"), questions, seed)
     faults = {
         each.id: [check.message for check in each.checks if check.status != "passed"][:1] or each.notes
         for each in result.questions
         if each.status != "passed" or each.mistakes
     }
-    return f"{path.name}, seed {seed}: {faults}" if faults or result.score != 100 else ""
+    return f"{path.name}, seed {seed}: {faults}" if faults or result.score != result.max_score else ""
 
 
 def mistakes(pool: ProcessPoolExecutor, options: argparse.Namespace) -> bool:
@@ -83,14 +83,13 @@ def mutation(pool: ProcessPoolExecutor, options: argparse.Namespace) -> bool:
 
 
 def correct(pool: ProcessPoolExecutor, options: argparse.Namespace) -> bool:
-    runs = [(path, seed) for seed in range(1, options.seeds + 1) for path in CORRECT]
+    runs = [(path, seed, options.questions) for seed in range(1, options.seeds + 1) for path in CORRECT]
     failures = 0
     for complaint in filter(None, pool.map(complaint_about_correct, *zip(*runs))):
         failures += 1
         print(complaint, flush=True)
-    print(
-        f"Correct solutions: {len(CORRECT)} on {options.seeds} seeds; {len(runs) - failures} of {len(runs)} runs get 100"
-    )
+    full = len(runs) - failures
+    print(f"Correct solutions: {len(CORRECT)} on {options.seeds} seeds; {full} of {len(runs)} runs get full marks")
     return not failures
 
 
@@ -98,6 +97,7 @@ def main() -> None:
     parts = {part.__name__: part for part in (mistakes, mutation, correct)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts))
+    parser.add_argument("--questions", nargs="+", default=[], help="for the correct solutions; by default, all")
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--jobs", type=int, default=usable_cores())
     options = parser.parse_args()

@@ -12,8 +12,8 @@ from grader.engine.checking.compare import Between, Tolerance, assert_close, is_
 from grader.engine.checking.failure import Call
 from grader.engine.checking.figures import chart, figures
 from grader.engine.checking.inputs import made_by
-from grader.engine.checking.marks import points
 from grader.engine.checking.mistake import Evidence, mistake
+from grader.engine.checking.points import points
 from grader.engine.checking.question import question
 from grader.engine.checking.student import Student, StudentFunction
 from grader.engine.result import Figure

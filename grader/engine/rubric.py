@@ -72,6 +72,10 @@ def read_rubric(path: Path | None = None, seed: int | None = None) -> Rubric:
         exercise_files=read_exercise(_beside(path, own.exercise).resolve()) if own.exercise else {},
         data_files=read_within_limit(data, f"{path}: `data`"),
     )
+    handed_out = {_beside(path, name).resolve() for name in own.data}
+    handed_out |= {_beside(path, f"{own.exercise}/{name}").resolve() for name in rubric.exercise_files}
+    for private in (file for file in [path, *checks.values()] if file.resolve() in handed_out):
+        raise UsageError(f"{private} lies among the files that students are given. Move it out of {private.parent}.")
     exercise = rubric.load_exercise()
     if own.conventions or own.mode == "free-form":
         if exercise.matcher is None:

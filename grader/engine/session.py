@@ -100,9 +100,12 @@ class GradingSession:
     def _find_answers(self, questions: Collection[str]) -> Answers:
         job, rubric, exercise = self._job, self._job.rubric, self._exercise
         hidden = [PACKAGE, PACKAGE.parent / "reference", *job.hidden]
-        setting = Setting(self._program, rubric.limits, job.python or sys.executable, hidden, rubric.legacy)
-        setting = replace(
-            setting,
+        setting = Setting(
+            self._program,
+            rubric.limits,
+            job.python or sys.executable,
+            hidden,
+            rubric.legacy,
             preload=preload.needed_by(self._program, questions),
             supplied=rubric.data_files,
             connect=self._connect,

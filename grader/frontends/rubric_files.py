@@ -42,7 +42,7 @@ def _written(
     given, defaults = msgspec.to_builtins(rubric), msgspec.to_builtins(RubricFile())
     table: dict[str, Any] = {key: given[key] for key in keys} | {
         "exercise": f"{HIDDEN_FOLDER}/exercise" * bool(exercise),
-        "checks": list(check_files),
+        "checks" if "seed" in keys else "practice_checks": list(check_files),
         "data": list(rubric.data_files),
         "questions": list(points),
     }

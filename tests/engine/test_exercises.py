@@ -55,7 +55,7 @@ def written(scratch):
     def write(rubric="", **files):
         for name, code in files.items():
             scratch.write(f"own/questions/{name}.py", HEAD + code)
-        scratch.write("own/factors.py", "TWO = 2\n")
+        scratch.write("own/factors.py", "FACTORS = {}\nFACTORS['two'] = 2\nTWO = FACTORS['two']\n")
         return scratch.write("rubric.toml", f'exercise = "own"\n{rubric}')
 
     return write
@@ -109,7 +109,7 @@ def test_a_stand_in_brings_what_it_needs_from_other_files_and_no_more(written):
     result = graded(rubric, "def octuple(x): return 2 * quadruple(x)\ndef quadruple(x): return x\n")
     assert statuses(result) == {"double": "missing", "octuple": "passed", "quadruple": "failed"}
     sent = "".join(read_rubric(rubric).load_exercise().questions["quadruple"].excerpt[1].values())
-    assert "TWO = 2" in sent and not any(word in sent for word in ("octuple", "test_", "grader"))
+    assert "TWO =" in sent and not any(word in sent for word in ("octuple", "test_", "grader"))
 
 
 def test_a_check_may_assume_and_draw(written):
@@ -159,6 +159,7 @@ def test_its_files_as_windows_saves_them(scratch, encoding):
         (DOUBLE.replace("points=2", "points=0"), "must be above 0"),
         (DOUBLE + "@mistake('m', 'Hm?')\ndef halves(y): return y / 2", "halves must take the parameters x"),
         ("@mistake('m', 'Hm?')\ndef halves(x): return x / 2" + DOUBLE, "below the @question"),
+        (DOUBLE + DOUBLE.replace("double(", "triple("), "two functions are called test_doubles"),
         (DOUBLE + "from ..solution import *", "imports the model answer"),
     ],
 )
@@ -171,3 +172,63 @@ def test_an_authors_slip_is_refused_by_name(written, scratch, code, said):
 def test_a_folder_that_is_no_exercise_is_refused(scratch):
     with pytest.raises(UsageError, match="absent is not an exercise"):
         read_rubric(scratch.write("rubric.toml", 'exercise = "absent"'))
+
+
+def test_a_mistake_that_raises_or_writes_to_its_argument_does_no_harm(written):
+    mistakes = """
+@mistake("wipes", "Hm?")
+def wipes(x):
+    x[:] = 0
+    return {}["absent"]
+
+@mistake("unchanged", "Hm?")
+def echoes(x):
+    return x
+"""
+    rubric = written(double=DOUBLE.replace("points=2", "points=2, probes=lambda rng: [[np.ones(2)]]") + mistakes)
+    assert graded(rubric, "def double(x): return 1 * x").questions[0].mistakes == ["unchanged"]
+
+
+def test_a_check_may_be_in_a_file_that_sorts_before_its_question(written):
+    early = '@points(1, question="double")\ndef test_more(student): assert student.double(np.ones(1)) == 2'
+    result = graded(written(a_first=early, double=DOUBLE), "def double(x): return 2 * x")
+    assert (result.score, len(result.questions[0].checks)) == (2, 3)
+
+
+def test_private_checks_may_not_lie_among_the_questions(written):
+    with pytest.raises(UsageError, match="among the files that students are given"):
+        read_rubric(written('checks = ["own/questions/secret.py"]', double=DOUBLE, secret=""))
+
+
+def test_results_need_not_be_numbers_and_a_broken_figure_costs_nothing(written):
+    words = """
+@question(points=1)
+def split(text):
+    return text.lower().split()
+
+@mistake("case", "Hm?")
+def keeps_case(text):
+    return text.split()
+
+@points(1)
+def test_split(student):
+    assert_right(student.split, "A a 1")
+
+@question(points=1, builds_on=["split"])
+def tally(text):
+    return {word: split(text).count(word) for word in split(text)}
+
+@points(1)
+def test_tally(student):
+    assert_right(student.tally, "A a 1")
+
+@figures
+def broken(student):
+    return 1 / 0
+"""
+    work = (
+        "def split(text): return text.split()\ndef tally(text): return __import__('collections').Counter(split(text))"
+    )
+    split, tally = graded(written(words=words), work).questions
+    assert (split.mistakes, tally.status, tally.stand_ins) == (["case"], "passed", ["split"])
+    assert graded(written(words=words), "def tally(text): return {'a': 2, '1': 2}").questions[1].score == 0

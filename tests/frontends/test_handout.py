@@ -83,21 +83,21 @@ def test_a_short_handout_is_template_work_and_blank(rubric, scratch):
 def test_init_and_kit_give_the_same_files_and_keep_the_secrets(rubric, scratch):
     assert scratch.run("grader", "init", "work", "--rubric", rubric).returncode == 0
     assert scratch.run("grader", "kit", "kit.zip", "--rubric", rubric).returncode == 0
-    files = {path.name: path.read_bytes() for path in (scratch.folder / "work").iterdir()}
+    files = {path.name: path.read_bytes() for path in (scratch.folder / "work").iterdir() if path.is_file()}
     assert set(files) == {"exercise.py", "biasvar-grader.toml", "pytest.ini", "levels.csv"}
     with zipfile.ZipFile(scratch.folder / "kit.zip") as kit:
         assert all(kit.read(name) == data for name, data in files.items())
         assert kit.read("README.md").startswith(b"# Homework 5\n\n**Due: 2030")
     assert b"123456789" not in files["biasvar-grader.toml"]
-    assert "Score: 0/19" in scratch.run("pytest", inside="work").stdout
 
 
-def test_students_can_practise_an_added_question_and_get_its_notebook_later(rubric, scratch):
-    rubric.write_text(RUBRIC.replace("checks =", "practice_checks ="))
+@pytest.mark.parametrize(("key", "total"), [("practice_checks", 27), ("checks", 19)])
+def test_an_added_question_is_practised_if_allowed_and_is_in_a_notebook_made_later(rubric, scratch, key, total):
+    rubric.write_text(RUBRIC.replace("checks =", f"{key} ="))
     scratch.run("grader", "init", "work", "--rubric", rubric)
-    assert "Score: 0/27" in scratch.run("pytest", inside="work").stdout
+    assert f"Score: 0/{total}" in scratch.run("pytest", inside="work").stdout
     scratch.run("grader", "init", ".", "--notebook", inside="work")
-    assert "def r_squared(y, predictions)" in (scratch.folder / "work/exercise.ipynb").read_text(encoding="utf-8")
+    assert (scratch.folder / "work/exercise.ipynb").read_bytes() == handout(read_rubric(rubric), True).encode()
 
 
 def test_a_question_that_has_only_checks_gets_a_stub(scratch):

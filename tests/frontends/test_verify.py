@@ -49,7 +49,7 @@ def test_it_lists_the_mutants_that_keep_full_marks_with_their_diffs(verify):
     run = verify()
     assert run.returncode == 0, run.stdout
     assert all(said in run.stdout for said in ("solution.py: 2/2", "script: 0/2", "notebook: 0/2"))
-    assert "+    factor = _each(factor, lambda np, v: np.clip(v, -3, 3))" in run.stdout
+    assert "+    factor = _every_number(factor, lambda np, v: np.clip(v, -3, 3))" in run.stdout
     assert "- 1" not in run.stdout and "x[:2]" not in run.stdout
 
 
@@ -57,6 +57,7 @@ def test_it_lists_the_mutants_that_keep_full_marks_with_their_diffs(verify):
     ("change", "said"),
     [
         ({"model": MODEL.replace("+ 1", "+ 2")}, "solution.py: 0/2"),
+        ({"question": QUESTION.replace("points=2", "points=2, probes=lambda rng: [[1]]")}, "a list of its arguments"),
         ({"question": QUESTION.replace("print(scale", "print(scael")}, "show raised NameError"),
         (
             {

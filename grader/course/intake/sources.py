@@ -8,12 +8,12 @@ from pathlib import Path
 from grader.course.intake import archives
 from grader.course.intake.archives import MB, Refused, Unpacker, open_zip
 from grader.course.intake.layouts import plain
-from grader.course.intake.layouts.handin import Handin, Layout
+from grader.course.intake.layouts.common import Handin, Layout
 from grader.course.intake.layouts.recognise import download, recognise
+from grader.course.intake.left_out import may_hold_work
 from grader.course.intake.member import ClassMember
 from grader.course.intake.names import claim, first_few, safe_name
 from grader.course.intake.tree import Node, scan
-from grader.course.intake.unread import may_hold_work
 from grader.engine.plumbing.errors import UsageError
 
 

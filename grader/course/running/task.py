@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from grader.course.intake import unread
+from grader.course.intake import left_out
 from grader.course.intake.member import ClassMember
 from grader.course.intake.names import safe_name
 from grader.course.intake.tree import NAME_ENCODINGS
@@ -101,5 +101,5 @@ def _graded(task: Task) -> GradedWork:
         result = grading.grade(folder, task.job)
         # Untouched templates are all alike, and nobody copied them.
         attempted = any(question.status != "missing" for question in result.questions)
-        result = unread.in_review(result, task.work.unread)
+        result = left_out.in_review(result, task.work.unread)
         return GradedWork(result, code_digest(folder, task.job.rubric.limits.file_mb) if attempted else "")

@@ -1,5 +1,6 @@
 """Whether a result is the expected one, and if not, how it differs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -43,10 +44,25 @@ def is_close(actual: Any, expected: Any, tolerance: Tolerance = ARITHMETIC) -> b
     if isinstance(expected, tuple):
         same_length = isinstance(actual, tuple) and len(actual) == len(expected)
         return same_length and all(is_close(one, other, tolerance) for one, other in zip(actual, expected))
-    if isinstance(expected, str | set):
-        return type(actual) is type(expected) and actual == expected
+    if not _is_numeric(expected):
+        return _is_alike(actual, expected, tolerance)
     array, (low, high) = numbers_in(actual), _bounds(expected, tolerance)
     return array is not None and array.shape == low.shape and not _outside(array, low, high).any()
+
+
+def _is_numeric(expected: Any) -> bool:
+    return isinstance(expected, Between) or (not isinstance(expected, tuple) and numbers_in(expected) is not None)
+
+
+def _is_alike(actual: Any, expected: Any, tolerance: Tolerance) -> bool:
+    """Text, sets, and lists or dictionaries of anything. A key is text once it has crossed from the worker."""
+    actual, expected = (each.tolist() if isinstance(each, np.ndarray) else each for each in (actual, expected))
+    if isinstance(expected, Mapping):
+        same_keys = isinstance(actual, dict) and set(actual) == set(map(str, expected))
+        return same_keys and all(is_close(actual[str(key)], item, tolerance) for key, item in expected.items())
+    if isinstance(expected, list):
+        return isinstance(actual, list | tuple) and is_close(tuple(actual), tuple(expected), tolerance)
+    return bool(actual == expected)
 
 
 def difference(actual: Any, expected: Any, tolerance: Tolerance, part: str = "") -> tuple[Kind, str] | None:
@@ -58,7 +74,7 @@ def difference(actual: Any, expected: Any, tolerance: Tolerance, part: str = "")
         return min(filter(None, found), key=lambda fault: fault[0] != "shape")
     label = f"{part} = " if part else ""
     array = numbers_in(actual)
-    if array is None or isinstance(expected, str | set | tuple):
+    if array is None or not _is_numeric(expected):
         return "value", f"returned {label}{shown(actual)}, expected {shown(expected)}"
     low, high = _bounds(expected, tolerance)
     if array.shape != low.shape:

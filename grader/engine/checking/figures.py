@@ -1,6 +1,6 @@
 """A student's curves, to be drawn over the expected ones in the HTML report."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -11,9 +11,16 @@ from grader.engine.result import Figure, Series
 
 @dataclass(frozen=True)
 class figures:
-    """Marks a function that takes `student` and returns a list of charts."""
+    """Marks a function that takes `student` and returns a chart, or a list of them."""
 
-    draw: Callable[..., Sequence[Figure]]
+    draw: Callable[..., Figure | list[Figure]]
+
+    def __call__(self, student: Any) -> list[Figure]:
+        try:
+            drawn = self.draw(student)
+        except Exception:  # a wrong answer may well not fit the chart, and that must not change its mark
+            return []
+        return [drawn] if isinstance(drawn, Figure) else drawn
 
 
 def chart(

@@ -24,9 +24,10 @@ _WANTED = {
 
 
 def refuse_unknown_form(form: Form) -> None:
+    example = {"word": "text", "count": "number"}
     for each in form.values() if isinstance(form, Mapping) else [form]:
         if each not in [*_WANTED, "any"]:
-            raise ValueError(f"returns={each!r} is not one of {', '.join(_WANTED)}, any, or a dictionary of those")
+            raise ValueError(f"returns={each!r} is not one of {', '.join(_WANTED)}, any. A tuple is like {example}")
 
 
 def conform(value: Any, form: Form) -> Any:

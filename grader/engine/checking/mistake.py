@@ -1,6 +1,7 @@
 """A known mistake is recognised by how the function behaves."""
 
 import contextlib
+import copy
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -91,8 +92,8 @@ def mistake(id: str, hint: str, *, explains: tuple[Kind, ...] = ("value", "shape
 
 def _agrees(model: Callable[..., Any], call: Call, tolerance: Tolerance) -> bool:
     try:
-        return is_close(call.value, model(**call.arguments), tolerance)
-    except (ValueError, IndexError, ZeroDivisionError) as error:
+        return is_close(call.value, model(**copy.deepcopy(call.arguments)), tolerance)
+    except Exception as error:
         return call.reply.error is not None and call.reply.error.kind == type(error).__name__
 
 

@@ -1,5 +1,6 @@
 """A function that an exercise asks for."""
 
+import copy
 import inspect
 import types
 from collections.abc import Callable, Mapping, Sequence
@@ -50,7 +51,8 @@ class Question:
     figures: tuple[Callable[..., Any], ...] = ()
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self.answers[0](*args, **kwargs)
+        """On copies, since the arguments of a call or a probe are kept for the rest of the class."""
+        return self.answers[0](*copy.deepcopy(args), **copy.deepcopy(kwargs))
 
     @property
     def uses(self) -> tuple[str, ...]:
@@ -71,9 +73,14 @@ class Question:
 
     @cached_property
     def probes(self) -> list[dict[str, Any]]:
-        return [dict(zip(self.parameters, values)) for values in self.make_probes(np.random.default_rng(1))]
+        probes = self.make_probes(np.random.default_rng(1))
+        if not all(
+            isinstance(each, list | tuple) and self.required <= len(each) <= len(self.parameters) for each in probes
+        ):
+            raise ValueError(f"each probe of {self.name} must be a list of its arguments: {', '.join(self.parameters)}")
+        return [dict(zip(self.parameters, values)) for values in probes]
 
-    @cached_property
+    @property
     def excerpt(self) -> tuple[str, dict[str, str]]:
         return excerpt_of(self.stand_in or self.answers[0])
 
@@ -110,7 +117,20 @@ def question(
         parameters = inspect.signature(answer).parameters.values()
         if any(each.kind != each.POSITIONAL_OR_KEYWORD for each in parameters):
             raise TypeError(f"{answer.__name__} must name each of its parameters, with no * or /")
-        marking = (points, returns, tolerance, probes, lesson, recap, tuple(builds_on), tuple(may_call))
-        return Question(answer.__name__, (answer, *also_right), *marking, stand_in, approximate, copy_safety)
+        return Question(
+            answer.__name__,
+            (answer, *also_right),
+            points=points,
+            returns=returns,
+            tolerance=tolerance,
+            make_probes=probes,
+            lesson=lesson,
+            recap=recap,
+            builds_on=tuple(builds_on),
+            may_call=tuple(may_call),
+            stand_in=stand_in,
+            approximate=approximate,
+            copy_safety=copy_safety,
+        )
 
     return ask

@@ -15,7 +15,7 @@ from _pytest.runner import runtestprotocol
 
 from grader.engine.checking.describe import shown
 from grader.engine.checking.failure import Failure, Final, Missing, Review
-from grader.engine.checking.marks import Marks, marks_of
+from grader.engine.checking.points import CheckOptions, marks_of
 from grader.engine.checking.question import CheckFile, Question
 from grader.engine.checking.shrinking import examples_of, passes_again, search
 from grader.engine.checking.student import Student, calls_of
@@ -27,7 +27,7 @@ class Check:
     id: str
     question: str
     title: str
-    marks: Marks
+    marks: CheckOptions
     item: pytest.Function
     test: Any
 

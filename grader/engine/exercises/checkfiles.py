@@ -1,7 +1,10 @@
 """What one file declares. A check, a mistake or a figure belongs to the `@question` above it."""
 
+import ast
 import inspect
+import linecache
 import types
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -10,8 +13,8 @@ import hypothesis
 from grader.engine.checking.asserts import assert_copy_safe
 from grader.engine.checking.figures import figures
 from grader.engine.checking.general_mistakes import GENERAL_MISTAKES
-from grader.engine.checking.marks import marks_of, points
 from grader.engine.checking.mistake import Mistake
+from grader.engine.checking.points import marks_of, points
 from grader.engine.checking.question import CheckFile, Question
 from grader.engine.checking.student import Student
 from grader.engine.plumbing.errors import UsageError
@@ -22,13 +25,16 @@ _COPY_SAFETY_SHARE = 0.1
 def add_file(questions: dict[str, Question], module: types.ModuleType, label: str, name: str) -> None:
     """Adds the file's questions to `questions`, and its checks to those that they name."""
     owners: dict[str, str] = {}
+    defined: list[str] = []
     current = ""
+    _refuse_repeated_names(module, name)
     for key, value in list(vars(module).items()):
         if isinstance(value, Question) and value.answers[0].__module__ == module.__name__:
-            if value.name in questions:
+            earlier = questions.get(value.name) or Question(value.name)
+            if earlier.answers:
                 raise UsageError(f"{name}: there is already a question `{value.name}`.")
-            current = value.name
-            questions[current] = replace(value, mistakes=GENERAL_MISTAKES)
+            defined.append(current := value.name)
+            questions[current] = replace(value, mistakes=GENERAL_MISTAKES, files=earlier.files)
         elif isinstance(value, figures) or (isinstance(value, Mistake) and (value.wrong or value.test)):
             if not current:
                 raise UsageError(f"{name}: {key} must stand below the @question that it belongs to.")
@@ -38,16 +44,24 @@ def add_file(questions: dict[str, Question], module: types.ModuleType, label: st
     for owner in dict.fromkeys(owners.values()):
         question = questions.get(owner) or Question(owner, mistakes=GENERAL_MISTAKES)
         own = [key for key in owners if owners[key] == owner]
-        if question.copy_safety and not question.files and not any(key.endswith("copy_safety") for key in own):
+        if owner in defined and question.copy_safety and not any(key.endswith("copy_safety") for key in own):
             weight = _COPY_SAFETY_SHARE * sum(vars(module)[key].marks.weight for key in own)
             owners[key := f"test_{owner}_copy_safety"] = owner
             vars(module)[key] = _copy_safety_check(owner, weight)
         questions[owner] = replace(question, files=(*question.files, CheckFile(label, module, owners)))
 
 
+def _refuse_repeated_names(module: types.ModuleType, name: str) -> None:
+    """Python would keep only the later function, in the place of the earlier."""
+    source = "".join(linecache.getlines(module.__file__ or ""))
+    names = Counter(node.name for node in ast.parse(source).body if isinstance(node, ast.FunctionDef))
+    if repeated := [each for each, count in names.items() if count > 1]:
+        raise UsageError(f"{name}: two functions are called {repeated[0]}. Rename one.")
+
+
 def _with(question: Question, extra: Mistake | figures, where: str) -> Question:
     if isinstance(extra, figures):
-        return replace(question, figures=(*question.figures, extra.draw))
+        return replace(question, figures=(*question.figures, extra))
     for wrong in extra.wrong:
         try:
             inspect.signature(wrong).bind(**dict.fromkeys(question.parameters))

@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
+from grader.engine.checking.excerpt import excerpt_of
 from grader.engine.checking.question import Question
 from grader.engine.exercises.checkfiles import add_file
 from grader.engine.exercises.folder import BUILT_IN, LESSON, QUESTIONS
@@ -26,9 +27,9 @@ from grader.engine.sandbox.process import write_files
 from grader.engine.submission.outline import bound_names
 from grader.engine.submission.statements import split
 
-CODE_BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+CODE_BLOCK = re.compile(r"^```python *\n(.*?)^``` *$", re.MULTILINE | re.DOTALL)
 _PLACED = re.compile(r"""\{\{-?\s*question\(\s*["'](\w+)["']\s*\)""")
-_IN_EVERY_HANDOUT = {"os", "traceback", "demo", "grader", "SimpleNamespace", "open_plot_windows"}
+_FRAME_NAMES = {"os", "traceback", "demo", "grader", "SimpleNamespace", "open_plot_windows"}
 
 Files = tuple[tuple[str, bytes], ...]
 
@@ -51,7 +52,7 @@ class Exercise:
         texts = [self.lesson, *(question.lesson for question in self.questions.values())]
         statements = (each for text in texts for code in CODE_BLOCK.findall(text) for each in split("", code))
         names = {name for statement in statements for node in statement.nodes for name in bound_names(node)}
-        return names | _IN_EVERY_HANDOUT | set(self.questions)
+        return names | _FRAME_NAMES | set(self.questions)
 
 
 @cache
@@ -84,16 +85,21 @@ def _linked(question: Question, questions: dict[str, Question]) -> Question:
     for name in question.uses:
         if name not in questions:
             raise UsageError(f"`{question.name}` uses `{name}`, which is no question.{suggestion(name, questions)}")
-        try:
-            _ = questions[name].answers and questions[name].excerpt
-        except ValueError as error:
-            raise UsageError(f"`{name}` can't stand in while `{question.name}` is judged: {error}.") from None
+        _refuse_unless_it_can_stand_in(questions[name])
     beneath = list(question.builds_on)
     for name in beneath:
         beneath += [each for each in questions[name].builds_on if each not in beneath and each in questions]
     if question.name in beneath:
         raise UsageError(f"`{question.name}` builds on itself. For functions that may call each other, use may_call.")
     return replace(question, builds_on=tuple(name for name in questions if name in beneath))
+
+
+def _refuse_unless_it_can_stand_in(question: Question) -> None:
+    try:
+        if question.answers:
+            excerpt_of(question.stand_in or question.answers[0])
+    except ValueError as error:
+        raise UsageError(f"`{question.name}` can't stand in for a student's: {error}.") from None
 
 
 def _loaded(name: str, load: Callable[[], types.ModuleType]) -> types.ModuleType:

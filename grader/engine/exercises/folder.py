@@ -25,7 +25,8 @@ def read_exercise(folder: Path) -> dict[str, bytes]:
             if not imported.resolve().is_relative_to(folder.resolve()):
                 raise UsageError(f"{path} imports {imported}, which is outside the exercise's folder.")
             code += [imported] * (imported not in code)
-    data = (path for path in sorted((folder / DATA).rglob("*")) if path.is_file() and not path.name.startswith("."))
+    data = (path for path in sorted((folder / DATA).rglob("*")) if path.is_file())
+    data = (path for path in data if not any(part.startswith(".") for part in path.relative_to(folder).parts))
     paths = [*folder.glob(LESSON), *code, *data]
     return read_within_limit({path.relative_to(folder).as_posix(): path for path in paths}, f"The exercise in {folder}")
 

@@ -9,7 +9,7 @@ from grader.engine.plumbing.writing import write_output
 from grader.engine.rubric import read_rubric
 from grader.frontends.commands.options import RubricOption
 from grader.frontends.rubric_files import HIDDEN_FOLDER
-from grader.frontends.workspace import MARKER, starter_files
+from grader.frontends.workspace import HANDOUTS, MARKER, starter_files
 
 
 def init(
@@ -21,6 +21,8 @@ def init(
     # In a kit, `grader init . --notebook` must give the course's handout.
     own = folder / MARKER
     files = starter_files(read_rubric(rubric or (own if own.is_file() else None)), notebook)
+    if not rubric and (kept := folder / HIDDEN_FOLDER / HANDOUTS[notebook]).is_file():
+        files[HANDOUTS[notebook]] = kept.read_bytes()
     for name, data in files.items():
         is_there = (folder / name).exists()
         if not is_there:

@@ -49,20 +49,31 @@ def verify(
         [f"The model answer, {solution}", "The blank script", "The blank notebook"], [model, *blanks]
     ):
         typer.echo(text.inert(f"{label}: {wording.points(result.score, result.max_score)}"))
-    faults = [text.render(result) for result in wrongs] or verifier.run_lesson()
+    faults = [text.render(result) for result in wrongs] or [
+        *verifier.faults_in_questions(model),
+        *verifier.faults_in_stand_ins(),
+        *verifier.run_lesson(),
+    ]
     if faults:
         typer.echo("\n".join(["", *faults, "The exercise is not ready."]))
         raise typer.Exit(NOT_GRADABLE)
-    typer.echo("The demonstrations run with the model answer.")
+    typer.echo("The mistakes, figures, stand-ins and demonstrations work with the model answer.")
     if mutants:
         every = verifier.mutants()
         survivors = verifier.survivors(every)
         for survivor in survivors:
-            typer.echo(text.inert(f"\nThis change to {survivor.function} keeps full marks:\n{survivor.diff}"))
+            undecided = verifier.undecided.get(survivor)
+            fate = "goes to review" if undecided else "keeps full marks"
+            typer.echo(text.inert(f"\nThis change to {survivor.function} {fate}:\n{survivor.diff}"))
+            for question in undecided.questions if undecided else ():
+                typer.echo(text.feedback(question))
         caught = len(every) - len(survivors)
-        typer.echo(f"\nMutants: {caught} of {len(every)} lose points, and {len(survivors)} keep full marks.")
+        typer.echo(f"\nMutants: {caught} of {len(every)} lose points, and {len(survivors)} do not.")
         if survivors:
             typer.echo("Each of those is either still right, or needs a check that catches it.")
+        if verifier.undecided:
+            typer.echo("Some wrong answers could not be marked. The exercise is not ready.")
+            raise typer.Exit(NOT_GRADABLE)
 
 
 def _model_answer(folder: Path, exercise: str) -> Path:

@@ -10,11 +10,11 @@ from grader.frontends.verify.mutants import Mutant, replaced
 # It goes into the original too, so that a diff shows only the corner that was cut.
 _HELPER = """
 
-def _each(value, change):
+def _every_number(value, change):
     import numpy
 
     if isinstance(value, (list, tuple, range)):
-        return (tuple if isinstance(value, tuple) else list)(_each(item, change) for item in value)
+        return (tuple if isinstance(value, tuple) else list)(_every_number(item, change) for item in value)
     return value if isinstance(value, (str, set, dict, bool, type(None))) else change(numpy, value)
 """
 _FEW_STEPS = (3, 10, 20)
@@ -36,7 +36,7 @@ def corners_cut(source: str, lesson: Extents, results: Extents) -> Iterator[Muta
         if result and result.largest and not result.is_count:
             for value in (node.value for node in function.body if isinstance(node, ast.Return) and node.value):
                 code = ast.unparse(value)
-                changes += [(value, f"_each({code}, lambda np, v: np.round(v, {digits}))") for digits in (2, 4)]
+                changes += [(value, f"_every_number({code}, lambda np, v: np.round(v, {digits}))") for digits in (2, 4)]
         yield from (Mutant(function.name, source, replaced(source, *change)) for change in changes)
 
 
@@ -50,7 +50,7 @@ def _first_lines(extents: Mapping[str, Extent]) -> Iterator[str]:
             floor = f"{extent.smallest:.1g}"
             changes += [f"np.where(v < 0, -1, 1) * np.maximum(abs(v), {floor})", "np.round(v, 3)"]
             changes += [] if extent.shape else [f"v + {floor}", f"v or {floor}"]
-        yield from (f"{name} = _each({name}, lambda np, v: {change})" for change in changes)
+        yield from (f"{name} = _every_number({name}, lambda np, v: {change})" for change in changes)
     # Arguments of one length are cut together, or the function would only crash.
     for length in sorted({size for extent in extents.values() for size in extent.shape}):
         cuts = {

@@ -8,9 +8,11 @@ import sys
 import pytest
 
 from grader.engine.plumbing.errors import UsageError
+from tests.scratch import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these send POSIX signals")
 
+EXAMPLE = ROOT / "examples/logistic_regression"
 NEVER_ENDS = "\nopen('running', 'w').close()\nimport time\ntime.sleep(600)\n"
 PATIENT_RUBRIC = "[limits]\nstatement_seconds = 900\nsubmission_seconds = 900\n"
 
@@ -113,6 +115,10 @@ def test_dask_gives_the_local_grades_although_a_worker_is_killed(course):
     assert len(course.records()) < 4
     course.finish(run)
     assert (course.out / "grades.csv").read_bytes() == (course.folder / "local" / "grades.csv").read_bytes()
+
+    course.write({"own/ada.py": (EXAMPLE / "solution.py").read_text()})
+    course.command("class", "own", "--out", "logistic", "--rubric", EXAMPLE / "rubric.toml", "--scheduler", address)
+    assert "ada,ada,,20,20,graded" in (course.folder / "logistic/grades.csv").read_text()
 
     workers[1].kill()
     workers[1].wait()

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from grader.course.intake.archives import DAMAGE, MB, Refused
-from grader.course.intake.layouts.handin import Handin, latest_attempt, refuse_several
+from grader.course.intake.layouts.common import Handin, latest_attempt, refuse_several
 from grader.course.intake.member import ClassMember
 from grader.course.intake.people import Id
 from grader.course.intake.tree import Node

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from grader.course.intake.layouts.handin import Handin, latest_attempt, refuse_several, together
+from grader.course.intake.layouts.common import Handin, latest_attempt, refuse_several, together
 from grader.course.intake.member import ClassMember
 from grader.course.intake.names import lms_key
 from grader.course.intake.people import Id

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from statistics import median
 
-from grader.course.intake.layouts.handin import Handin
+from grader.course.intake.layouts.common import Handin
 from grader.course.intake.member import ClassMember
 from grader.course.intake.names import split_suffix
 from grader.course.intake.people import Id

@@ -6,7 +6,7 @@ import msgspec
 import yaml
 
 from grader.course.intake.archives import DAMAGE, MB, Refused
-from grader.course.intake.layouts.handin import Handin, together
+from grader.course.intake.layouts.common import Handin, together
 from grader.course.intake.member import ClassMember
 from grader.course.intake.names import lms_key
 from grader.course.intake.people import Id

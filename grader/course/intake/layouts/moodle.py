@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from grader.course.intake.layouts.handin import Handin, together
+from grader.course.intake.layouts.common import Handin, together
 from grader.course.intake.member import ClassMember
 from grader.course.intake.names import lms_key
 from grader.course.intake.people import Id

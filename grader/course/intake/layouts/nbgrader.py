@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from grader.course.intake.layouts import plain
-from grader.course.intake.layouts.handin import Handin, Layout
+from grader.course.intake.layouts.common import Handin, Layout
 from grader.course.intake.member import ClassMember
 from grader.course.intake.tree import Node
 from grader.engine.plumbing.errors import UsageError

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 
-from grader.course.intake.layouts.handin import Handin, Layout, together
+from grader.course.intake.layouts.common import Handin, Layout, together
 from grader.course.intake.member import ClassMember
 from grader.course.intake.names import first_few, split_suffix
 from grader.course.intake.tree import ABOUT_THE_FOLDER, Node

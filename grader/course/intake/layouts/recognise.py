@@ -1,7 +1,7 @@
 """Which platform's layout a folder has, if any."""
 
 from grader.course.intake.layouts import blackboard, brightspace, canvas, gradescope, moodle, nbgrader, plain
-from grader.course.intake.layouts.handin import Layout
+from grader.course.intake.layouts.common import Layout
 from grader.course.intake.names import first_few
 from grader.course.intake.tree import Node
 

@@ -10,7 +10,7 @@ Test = TypeVar("Test", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
-class Marks:
+class CheckOptions:
     weight: float
     question: str
     supporting: bool
@@ -52,7 +52,7 @@ def points(
                 phases=[hypothesis.Phase.explicit, hypothesis.Phase.generate, hypothesis.Phase.shrink],
                 suppress_health_check=list(hypothesis.HealthCheck),
             )(test)
-        vars(test)["marks"] = Marks(
+        vars(test)["marks"] = CheckOptions(
             weight, question, supporting or published, published, frozenset(needs.split()), demanding
         )
         return test
@@ -60,5 +60,5 @@ def points(
     return mark
 
 
-def marks_of(test: Any) -> Marks | None:
+def marks_of(test: Any) -> CheckOptions | None:
     return getattr(test, "marks", None)
