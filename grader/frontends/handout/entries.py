@@ -34,7 +34,7 @@ def left_out_beneath(question: Question, questions: Mapping[str, Question], aske
     """The paragraphs that tell of the questions that this one builds on, and that the rubric drops."""
     dropped = [questions[name] for name in question.builds_on if name not in asked]
     items = [f"- `{each.name}({', '.join(each.parameters)})`: {_recap(each)}." for each in dropped]
-    opening = "This question builds on functions that are not in this assignment. Write any that you need, as unmarked helpers:"
+    opening = "This builds on functions that are not in this assignment. Write any that you need, as unmarked helpers:"
     wrapped = (textwrap.fill(item, _WIDTH, subsequent_indent="  ") for item in items)
     return [textwrap.fill(opening, _WIDTH), "\n".join(wrapped)] if dropped else []
 

@@ -5,6 +5,7 @@ import copy
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 import numpy as np
 
@@ -52,9 +53,9 @@ class Verifier:
             if question.figures and not result.figures:
                 yield f"The @figures function of {result.id} raised, or drew nothing, with the model answer."
             try:
-                for probe in question.probes:
-                    for function in (question, *(wrong for mistake in question.mistakes for wrong in mistake.wrong)):
-                        _try(function, probe)
+                functions = [*question.answers, *(wrong for mistake in question.mistakes for wrong in mistake.wrong)]
+                for function, probe in product(functions, question.probes):
+                    _try(function, probe)
             except Exception as error:
                 yield f"The probes or mistakes of {result.id} raised {type(error).__name__}: {error}"
 
