@@ -26,6 +26,14 @@ STALE_CACHE = """
 theta = vars(np).setdefault(repr((X, lam)), train(X, y, lam))
 return cost(theta, X_test, y_test, lam * penalized)
 """
+RUNS_OF_ROWS = """
+rng, errors = np.random.default_rng(seed), np.zeros((2, len(y)))
+for at in list(range(len(y))) * repeats:
+    rows, held = (rng.integers(len(y)) + np.arange(at + 1)) % len(y), rng.integers(len(y_val), size=at + 1)
+    theta = train(X[rows], y[rows], lam)
+    errors[:, at] += cost(theta, X[rows], y[rows], 0), cost(theta, X_val[held], y_val[held], 0)
+return errors / repeats
+"""
 FIRST_LINES = [
     ("cost", "return round(float(np.sum((X @ theta - y) ** 2) + lam * theta[1:] @ theta[1:]) / 2 / len(y), 6)"),
     ("cost", "X, y = X[:1000], y[:1000]"),
@@ -38,6 +46,7 @@ FIRST_LINES = [
     ("random_learning_curve_errors", "lam = lam or 0.01"),
     ("random_learning_curve_errors", "repeats = min(repeats, 100)"),
     ("random_learning_curve_errors", "X_val, y_val = X_val[: max(len(y), 21)], y_val[: max(len(y), 21)]"),
+    ("random_learning_curve_errors", RUNS_OF_ROWS),
     ("poly_features", "degree = min(degree, 8)"),
     ("normalize", "like = X if like is None else like\nspread = np.maximum(like.std(axis=0, ddof=1), 0.1)\n"
      "return np.column_stack([X[:, 0], ((X - like.mean(axis=0)) / spread)[:, 1:]])"),

@@ -121,5 +121,5 @@ def draws_runs(function: StudentFunction, seed: int) -> bool:
     sizes, alternating = np.arange(1, 41), np.resize([0, 10], 40)
     training = level(function, alternating, np.zeros(40), repeats=1, seed=seed).train_errors
     validation = level(function, np.zeros(40), alternating, repeats=1, seed=seed).val_errors
-    is_even = [training > 12.49 * (1 - 1 / sizes**2), np.abs(validation / 50 - 0.5) * sizes < 0.51]
+    is_even = [training > 12.5 * (1 - 1 / sizes**2) - 0.01, np.abs(validation / 50 - 0.5) * sizes < 0.51]
     return any(side.all() for side in is_even)
