@@ -115,7 +115,8 @@ def _is_rounded(actual: np.ndarray, expected: np.ndarray) -> bool:
 
     pairs = zip(actual.ravel()[-20:].tolist(), expected.ravel()[-20:].tolist())
     telling = [got for got, right in pairs if abs(right) > 1e-9 and not is_short(right, 1e-11)]
-    return bool(telling) and all(is_short(got, 0) for got in telling)
+    # A large number in single precision is short too, but is then a whole number of 64ths.
+    return all(is_short(got, 0) for got in telling) and any(got * 64 % 1 for got in telling)
 
 
 def _same(one: Any, other: Any, question: Question) -> bool:

@@ -235,7 +235,8 @@ def test_extremes(student: Student, seed: int) -> None:
     for name, (X, y, X_val, y_val, lam) in extremes.curves(np.random.default_rng(seed)).items():
         for step in range(3):
             curves = assert_one_draw(student, (X, y, X_val[-3:], y_val[-3:], lam), seed + step, f", with {name}")
-            is_rounded = all(np.array_equal(curve, np.round(curve, 6)) for curve in curves)
+            # A large number in single precision ends early too, but is then a whole number of 64ths.
+            is_rounded = np.array_equal(curves, np.round(curves, 6)) and np.any(np.multiply(curves, 64) % 1)
             require(not is_rounded, "That is rounded. Round only what you print.")
     assert_misses_nothing(student.random_learning_curve_errors, np.random.default_rng(seed), repeats=12, seed=seed)
 
