@@ -491,7 +491,7 @@ def show_lambda_sweep():
 #
 # Choose by the validation figure. The training figure is no guide: it always favours the smallest lambda.
 #
-# On the grid above, expect 0.3.
+# At degree 8, on the grid of lambdas from 0 to 10, expect 0.3.
 
 
 def best_lambda(X, y, X_val, y_val, lambdas, penalized=True):

@@ -26,7 +26,7 @@ from ..helpers.wrong import Model
 LESSON = r"""
 Choose by the validation figure. The training figure is no guide: it always favours the smallest lambda.
 
-On the grid above, expect 0.3.
+At degree 8, on the grid of lambdas from 0 to 10, expect 0.3.
 """
 
 

@@ -30,13 +30,14 @@ def handout(rubric: Rubric, notebook: bool, answer: Callable[[Question], str] = 
     if unplaced := [f"\0{name}\0\n" for name in rubric.points if name not in selection.PLACE.findall(lesson)]:
         parts.append(Passage("# Further questions\n\n" * ("\0" in lesson) + "".join(unplaced), True))
 
+    known = set(rubric.points)
+
     def expanded(name: str) -> Passage:
         question = questions[name]
         if name not in rubric.points:
             return Passage(question.lesson, False)
-        remarks = entries.left_out_beneath(question, questions, rubric.points) + [_UNPRACTISED] * (
-            name not in practised
-        )
+        remarks = entries.left_out_beneath(question, questions, known) + [_UNPRACTISED] * (name not in practised)
+        known.update(question.builds_on)
         return Passage(
             entries.entry(question, rubric.points[name], remarks, answer(question), notebook and name in practised),
             True,

@@ -30,9 +30,9 @@ def stub(question: Question) -> str:
     return f"def {question.name}{inspect.Signature(bare)}:\n{docstring}{UNWRITTEN}"
 
 
-def left_out_beneath(question: Question, questions: Mapping[str, Question], asked: Collection[str]) -> list[str]:
-    """The paragraphs that tell of the questions that this one builds on, and that the rubric drops."""
-    dropped = [questions[name] for name in question.builds_on if name not in asked]
+def left_out_beneath(question: Question, questions: Mapping[str, Question], known: Collection[str]) -> list[str]:
+    """The paragraphs that tell of the questions that this one builds on, and that the reader has not met."""
+    dropped = [questions[name] for name in question.builds_on if name not in known]
     items = [f"- `{each.name}({', '.join(each.parameters)})`: {_recap(each)}." for each in dropped]
     opening = "This builds on functions that are not in this assignment. Write any that you need, as unmarked helpers:"
     wrapped = (textwrap.fill(item, _WIDTH, subsequent_indent="  ") for item in items)
