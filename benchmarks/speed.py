@@ -14,6 +14,9 @@ import nbformat
 from benchmarks import notebook
 from benchmarks.peers import Nbgrader, Otter
 from benchmarks.timing import Command
+from grader.engine.rubric import read_rubric
+from grader.frontends.handout.compose import handout
+from reference.build import solved
 
 ROOT = Path(__file__).parents[1]
 # The difference between two class sizes leaves out the time to start.
@@ -87,10 +90,8 @@ class Bench:
         _compare("A student's check of Part 1, cold", Command(["pytest"], folder, "Score: 80/80").median(), local, 2)
 
     def one_question(self) -> None:
-        from reference.render import script
-
         folder = self._student_folder("default")
-        (folder / "exercise.py").write_text(script(solved=True), encoding="utf-8")
+        (folder / "exercise.py").write_text(handout(read_rubric(), notebook=False, answer=solved), encoding="utf-8")
         ours = Command(["pytest", "-k", "cost"], folder, "Score: 12/12").median()
         imports = Command([sys.executable, "-c", "import numpy, scipy.optimize"], folder).median()
         print(

@@ -18,11 +18,11 @@ def generated_files() -> dict[Path, bytes]:
     return {
         ROOT / "student_template/exercise.py": handout(rubric, notebook=False).encode(),
         ROOT / "student_template/exercise.ipynb": handout(rubric, notebook=True).encode(),
-        ROOT / "reference/solved.ipynb": handout(rubric, notebook=True, answer=_solved).encode(),
+        ROOT / "reference/solved.ipynb": handout(rubric, notebook=True, answer=solved).encode(),
     }
 
 
-def _solved(question: Question) -> str:
+def solved(question: Question) -> str:
     """The handout's function with the model answer's body, below any helper that it brings in."""
     functions = {node.name: node for node in ast.parse(SOLUTION).body if isinstance(node, ast.FunctionDef)}
 
