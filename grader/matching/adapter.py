@@ -13,9 +13,10 @@ from grader.engine.sandbox.replies import Line
 from grader.engine.sandbox.worker.standins import Argument, StandIn
 from grader.engine.sandbox.worker.wire import Reference, Table
 from grader.exercise import oracle
+from grader.matching.lifting import Part
 
 MATRIX_SLOTS = ("X", "X_val", "X_test")
-VECTOR_SLOTS = ("theta", "start", "y", "y_val", "y_test", "x")
+VECTOR_SLOTS = ("theta", "start", "y", "y_val", "y_test", "x", "predictions")
 STATISTICS = ("mean", "spread")
 # Where the caller chooses these, they are chosen so that gradient descent converges on the generated problems.
 TUNING = {"step": 0.03, "iterations": 3000}
@@ -36,6 +37,7 @@ class Passing(NamedTuple):
     container: str = "array"
     constant: Any = None
     is_global: bool = False
+    """Whether it is no parameter, but a global, a cell or an attribute."""
 
 
 @dataclass
@@ -44,7 +46,10 @@ class Adapter(Binding):
     pick: Pick = None
     helpers: list["Adapter"] = field(default_factory=list)
     """Unregularised functions that this one is built on, and that are stood in for along with it."""
+    part: Part | None = None
     gives_ones: bool = False
+    extra_powers: bool = False
+    """Whether its degree counts the columns that it adds to x."""
     draws: bool = False
     """Whether the curves are read from what the function plots."""
     in_columns: bool = False
@@ -75,6 +80,10 @@ class Adapter(Binding):
             rows, columns = arguments["X"].shape
             known |= {"rows": rows, "columns": columns, "features": columns - 1, "degree": columns - 1}
             known |= {"start": np.zeros(columns), "x": arguments["X"][:, 1]}
+        if slot == "predictions":
+            known[slot] = arguments["X"] @ arguments["theta"]
+        if slot == "degree" and self.extra_powers:
+            return arguments[slot] - 1
         if slot in STATISTICS:
             X = self._value(
                 next(each for each in self.passings if each.slot == "X")._replace(container="array"), arguments
@@ -97,8 +106,13 @@ class Adapter(Binding):
         array = numbers_in(value)
         if self.question.returns != "matrix" or array is None or array.ndim != 2:
             return value
+        array = array.T if self._has_examples_in_columns else array
         has_ones = starts_with_ones(array) if "x" in call.arguments else array.shape == call.arguments["X"].shape
         return array if has_ones else np.insert(array, 0, 1, axis=1)
+
+    @property
+    def _has_examples_in_columns(self) -> bool:
+        return any("transposed" in each.shape or (each.slot, each.shape) == ("x", "row") for each in self.passings)
 
     def description(self) -> str:
         """How the function is called, for the report."""
@@ -110,10 +124,16 @@ class Adapter(Binding):
             answer = f"; the curves are items {self.pick[0]} and {self.pick[1]} of its result"
         else:
             answer = "" if self.pick is None else f"; the answer is result[{self.pick!r}]"
+        if self.part and self.part.kind == "statements":
+            return f"Matched the statements that lead to {self.function.where}, run with {arguments}."
         return f"Matched {self.name}({', '.join(self.function.parameters)}), called with {arguments}{answer}."
 
     def stand_ins(self) -> list[StandIn]:
-        assert self.function is not None
+        assert self.function is not None and self.part is not None
+        if self.part.kind in ("closure", "statements") or self.extra_powers:
+            return []
+        if self.question.returns == "matrix" and self._has_examples_in_columns:
+            return []
         slots = {passing.slot: passing for passing in self.passings}
         needed = [name for name in self.question.parameters if name != "like"]
         # With a flag among its arguments, one function does several jobs, and a stand-in would take over them all.
@@ -128,6 +148,8 @@ class Adapter(Binding):
         ):
             return []
         arguments = [self._argument(slots[name]) if name in slots else Argument(None, [], 0) for name in needed]
+        if self.part.kind == "method" and isinstance(self.pick, str):
+            return []  # it may leave its answer in its object
         own = StandIn(self.name, *self.question.excerpt, arguments, list(self.function.parameters), pick=self.pick)
         own.result_steps = ["ones dropped"] * (self.question.returns == "matrix" and not self.gives_ones)
         return [own, *(stand_in for helper in self.helpers for stand_in in helper.stand_ins())]
@@ -183,4 +205,6 @@ def _described(passing: Passing) -> str:
         [{"table": "DataFrame", "matrix": "np.matrix"}[passing.container]] if passing.container != "array" else []
     )
     named = value if value == passing.name else f"{passing.name}={value}"
-    return f"{'the global ' * passing.is_global}{named}" + (f" ({', '.join(details)})" if details else "")
+    return f"{'the outer ' * (passing.is_global and '.' not in passing.name)}{named}" + (
+        f" ({', '.join(details)})" if details else ""
+    )

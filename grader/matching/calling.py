@@ -1,25 +1,29 @@
-"""The ways in which a function might be meant to be called, from its parameters' names and its author's own calls."""
+"""The ways in which a function might be meant to be called, from the values that its author gave it, and its names."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, product
+
+import numpy as np
 
 from grader.engine.checking.question import Question
 from grader.engine.sandbox.replies import Argument
 from grader.engine.submission.outline import Function
+from grader.exercise.recognising.sightings import slot_holding
+from grader.exercise.recognising.vocabulary import SOUGHT, SWITCH, question_named, slots_named
 from grader.matching.adapter import MATRIX_SLOTS, STATISTICS, VECTOR_SLOTS, Passing
-from grader.matching.vocabulary import SOUGHT, SWITCH, question_named, slots_named
+from grader.matching.lifting import Part
 
 Convention = tuple[Passing, ...]
 ObservedCall = dict[str, Argument]
 """One call that the author's code made."""
 
 _MAX_ASSIGNMENTS = 120
-# A function that relies on a global row count is wrong for other rows, so no count is set for it.
-_NEVER_GLOBAL = {"rows", "columns", "features", "step", "iterations"}
-_SCALAR_SLOTS = {"lam", "degree", *_NEVER_GLOBAL}
-_GUESSED = ("lam", "lambdas", "start", "function")
+_MAX_STATES = 8
+_COUNTS = {"rows", "columns", "features"}
+_SCALAR_SLOTS = {"lam", "degree", "step", "iterations", *_COUNTS}
+_GUESSED = ("lam", "lambdas", "start", "function", "predictions")
 """The optional slots that are tried for a parameter whose name tells nothing."""
 _ROW_COUNTS = (12, 21)
 _SHAPES = {
@@ -28,21 +32,23 @@ _SHAPES = {
     "X": ("with ones", "without ones"),
     "x": ("flat", "column", "with ones"),
 }
-_FOLLOWS = {"start": "theta", "y_val": "y", "y_test": "y", "X_val": "X", "X_test": "X"}
+_FOLLOWS = {"start": "theta", "predictions": "y", "y_val": "y", "y_test": "y", "X_val": "X", "X_test": "X"}
 
 
 @dataclass(frozen=True)
 class Candidate:
-    function: Function
+    part: Part
     asked: Question
-    reads: Sequence[str]
-    """The data that it takes from globals."""
     known: dict[str, str]
     """The address of the function that answers each question matched so far."""
 
     @property
     def question(self) -> str:
         return self.asked.name
+
+    @property
+    def function(self) -> Function:
+        return self.part.function
 
     def observed(self, forms: list[ObservedCall]) -> list[Convention]:
         return list(dict.fromkeys(convention for form in forms for convention in self._conventions(form)))
@@ -62,7 +68,7 @@ class Candidate:
         """Names are believed, unless they leave no way to call the function."""
         for trust_names in (True, False):
             options = [self._options(at, form, trust_names) for at in range(len(self.function.parameters))]
-            complete = filter(None, (self._with_globals(given, form) for given in islice(_distinct(options), 5000)))
+            complete = (each for given in islice(_distinct(options), 5000) for each in self._with_state(given, form))
             if found := list(islice(complete, _MAX_ASSIGNMENTS)):
                 return sorted(found, key=lambda convention: all(passing.slot != "lam" for passing in convention))
         return []
@@ -74,7 +80,9 @@ class Candidate:
         wanted = [*sought.needs, *sought.may_take]
         named = [slot for slot in wanted if slot in slots_named(name)]
         is_spare = is_optional and not seen and at > len(sought.needs)
-        if trust_names and (slots_named(name) or is_spare):
+        if held := _slots_held(seen, wanted):
+            named = slots = [slot for slot in held if slot in named] or held
+        elif trust_names and (named or is_spare or (slots_named(name) and not seen)):
             slots = named
         else:
             slots = [slot for slot in wanted if slot in (*sought.needs, *_GUESSED)]
@@ -99,18 +107,48 @@ class Candidate:
         container = seen.kind if seen.kind in ("matrix", "table") else "array"
         return [Passing(name, slot, shape, container, is_global=is_global) for shape in _shapes_seen(slot, seen)]
 
-    def _with_globals(self, given: Convention, form: ObservedCall) -> Convention | None:
+    def _with_state(self, given: Convention, form: ObservedCall) -> Iterator[Convention]:
+        """What the parameters leave out is sought among the globals, cells and attributes that it reads."""
         sought = SOUGHT[self.question]
-        unfilled = {*sought.needs, *sought.may_take} - {passing.slot for passing in given}
-        unfilled -= {*_NEVER_GLOBAL, *STATISTICS, "function"}
-        for slot in filter(unfilled.__contains__, (*sought.needs, *sought.may_take)):
-            for name in self.reads:
-                if slot in slots_named(name) and all(passing.name != name for passing in given):
-                    given += tuple(self._fitting(name, slot, form.get(name), is_global=True)[:1])
-        slots = {passing.slot for passing in given}
-        if self.question == "normalize" and "degree" in slots:
-            given = tuple(_as_unexpanded(passing, form) for passing in given)
-        return given if slots >= set(sought.needs) else None
+        taken = {*(passing.slot for passing in given), *STATISTICS, "function", "predictions", "step", "iterations"}
+        unfilled = [slot for slot in (*sought.needs, *sought.may_take) if slot not in taken]
+        options = [self._state_for(slot, form) or [None] for slot in unfilled]
+        for chosen in islice(product(*options), _MAX_STATES):
+            state = {each.name: each for each in reversed(chosen) if each}
+            # A count that comes from elsewhere than X does is wrong for other rows, and must be seen to be.
+            has_own_X = any(each.slot == "X" for each in state.values()) and self.part.kind != "function"
+            whole = (*given, *(each for each in reversed(state.values()) if has_own_X or each.slot not in _COUNTS))
+            slots = {passing.slot for passing in whole}
+            if self.question == "normalize" and "degree" in slots:
+                whole = tuple(_as_unexpanded(passing, form) for passing in whole)
+            if slots >= set(sought.needs):
+                yield whole
+
+    def _state_for(self, slot: str, form: ObservedCall) -> list[Passing | None]:
+        """Those that held the slot's data or have its name. Failing that, any whose name says nothing."""
+        sought, reads = SOUGHT[self.question], self.part.reads
+        names = [name for name in reads if slot in slots_named(name)]
+        held = [name for name in reads if _slots_held(form.get(name), [*sought.needs, *sought.may_take])[:1] == [slot]]
+        names = sorted(held, key=lambda name: name not in names)[:1] or names
+        options: list[Passing | None] = [
+            each for name in names for each in self._fitting(name, slot, form.get(name), is_global=True)
+        ]
+        if options or slot not in ("lam", "theta") or self.part.kind == "function":
+            return options[:2]
+        opaque = (name for name in reads if name in form and not slots_named(name) - {"step"})
+        return [*(each for name in opaque for each in self._fitting(name, slot, form[name], is_global=True)), None]
+
+
+def data_in(seen: Argument | None) -> str | None:
+    """Which of the course's data an argument held."""
+    return slot_holding(np.reshape(seen.values, seen.shape)) if seen and seen.values else None
+
+
+def _slots_held(seen: Argument | None, wanted: list[str]) -> list[str]:
+    """The slots that suit what an argument held. That of its own split comes first."""
+    held = data_in(seen)
+    family = [slot for slot in wanted if held and slot.partition("_")[0].lower() == held[0].lower()]
+    return sorted(family, key=lambda slot: slot != held)
 
 
 def _as_unexpanded(passing: Passing, form: ObservedCall) -> Passing:

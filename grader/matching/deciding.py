@@ -1,5 +1,6 @@
 """Who answers each question in free-form work: a function, else a figure, else a person decides."""
 
+import ast
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, partial
@@ -11,27 +12,31 @@ from grader.engine.checking.question import Question
 from grader.engine.sandbox.process import Undecided
 from grader.engine.sandbox.sandbox import Setting
 from grader.engine.sandbox.workers import Workers
-from grader.matching import plotted, verdicts
+from grader.engine.submission.outline import Function
+from grader.engine.submission.program import Program
+from grader.exercise.recognising.course_files import files_for
+from grader.exercise.recognising.vocabulary import CURVES, SOUGHT
+from grader.matching import inline, verdicts
 from grader.matching.conventions import Conventions
-from grader.matching.course_files import files_for
 from grader.matching.mapping import read_mapping
+from grader.matching.normalising import normalised
 from grader.matching.probing import Agreement, Match
 from grader.matching.search import Search
-from grader.matching.vocabulary import CURVES, SOUGHT
 
-_PYTHON_2 = "This is Python 2 code, which can't be run faithfully here: print, and the division of integers, differ."
+_INLINE = ("train", "poly_features", "normalize")
+
+
+def is_script(program: Program) -> bool:
+    imports = (name for module in program.modules for name in module.imports)
+    return "ex5data1" in program.text or any("matplotlib" in name for name in imports)
 
 
 def find_answers(
     setting: Setting, questions: Mapping[str, Question], conventions: dict[str, Any], mapping: str, use_stand_ins: bool
 ) -> Answers:
-    program = setting.program.with_only(setting.program.modules)
-    if program.is_python_2:
-        setting = replace(setting, program=replace(program, modules=[], notes=[*program.notes, _PYTHON_2]))
-        return Answers(
-            "free-form", Workers(setting), lambda question: Verdict("review", "The code can be run.", _PYTHON_2)
-        )
-    supplied = files_for(program.text, plotted.reservoirs(altered=False)) | setting.supplied
+    program = normalised(setting.program)
+    program = program.with_only(program.modules)
+    supplied = files_for(program.text) | setting.supplied
     functions = [function.name for function in program.functions]
     workers = Workers(replace(setting, program=program, as_script=True, supplied=supplied, graded=functions))
     search = Search(workers, questions, Conventions(**conventions), read_mapping(mapping), use_stand_ins)
@@ -40,7 +45,7 @@ def find_answers(
 
 def _find(search: Search, question: str) -> Binding | Verdict:
     if question not in SOUGHT or not SOUGHT[question].needs:
-        return _by_our_name(search, question) or verdicts.not_found(question, search.program)
+        return _by_our_name(search, question) or verdicts.not_found(question, search.program, search.parts)
     try:
         return _by_behaviour(search, question)
     except (Review, Undecided) as reason:
@@ -61,12 +66,26 @@ def _by_behaviour(search: Search, question: str) -> Binding | Verdict:
     if question in search.mapping:
         nothing = Verdict("missing", notes=["The mapping file says that nothing answers this question."])
         return _bound(search, match) if match else nothing
+    if match and match.is_blank and match.adapter.function and _computes_nothing(match.adapter.function):
+        return replace(match.adapter, is_blank=True)
     if question in CURVES and (drawn := _from_plots(search, question, match)):
         return replace(drawn, stand_ins=[each.adapter.question.name for each in search.replaced_for(question)])
-    is_unsure = match is None or (match.adapter.doubt and match.agreement < Agreement.MISTAKE)
-    if is_unsure and (evidence := _shown_elsewhere(search, question)):
+    is_wrong = match is not None and match.agreement == Agreement.MISTAKE and match.mistake != "not-converged"
+    is_faultless = match is None or match.is_unsure or match.agreement == Agreement.RIGHT
+    if question == "normalize" and is_faultless and (misscaled := inline.misscaled(search)):
+        return misscaled
+    # A descent is held only to the problems that its author chose its step for.
+    is_descent = match is not None and question == "train" and "unscaled" in match.adapter.lacks
+    is_open = match is None or (not is_wrong and (match.agreement < Agreement.RIGHT or is_descent))
+    if is_open and question in _INLINE and (evidence := _shown_elsewhere(search, question, match)):
         return verdicts.implied(evidence)
-    return _bound(search, match) if match else verdicts.not_found(question, search.program)
+    return _bound(search, match) if match else verdicts.not_found(question, search.program, search.parts)
+
+
+def _computes_nothing(function: Function) -> bool:
+    """As the course's own skeletons, which only make zeros and return them."""
+    nodes = (each for node in function.statement.nodes for each in ast.walk(node))
+    return not any(isinstance(each, ast.BinOp | ast.AugAssign | ast.For | ast.While) for each in nodes)
 
 
 def _bound(search: Search, match: Match) -> Binding | Verdict:
@@ -99,24 +118,21 @@ def _from_plots(search: Search, curve: str, match: Match | None) -> Verdict | No
     return drawn if drawn and prevails[drawn.status] else None
 
 
-def _shown_elsewhere(search: Search, question: str) -> str | None:
-    """Work done inline is right if something that depends on it is."""
-    if question not in ("train", "poly_features", "normalize"):
-        return None
+def _shown_elsewhere(search: Search, question: str, match: Match | None) -> str | None:
+    """Work that can't be called is right if the values that it makes are, or something that depends on it is."""
+    is_unsure = match is None or match.is_unsure
+    if (evidence := inline.shown(search, question, match)) or not is_unsure:
+        return evidence
     scaler = search.match("normalize") if question == "poly_features" else None
     if scaler and scaler.agreement == Agreement.RIGHT and scaler.adapter.takes("degree"):
         return f"{scaler.adapter.name}, which expands the powers too"
-    for curve in CURVES:
-        match = search.match(curve) if question == "train" else None
-        if (
-            match
-            and match.agreement == Agreement.RIGHT
-            and (curve == "lambda_curve_errors" or match.adapter.takes("lam"))
-        ):
-            return f"{match.adapter.name}, which trains its models rightly"
+    for curve in CURVES if question == "train" else ():
+        user = search.match(curve)
+        is_explained = user and user.agreement >= Agreement.MISTAKE and user.mistake != "lambda-ignored"
+        if user and is_explained and (curve == CURVES[1] or user.adapter.takes("lam")):
+            return f"{user.adapter.name}, which trains its models rightly"
         reading = search.reading(curve)
         for each in [*reading.right, *(explanation for explanation, _ in reading.wrong)]:
-            is_regularised = each.arguments.get("lam", 1) >= 0.1 and each.features.scaled_by
-            if is_regularised and (question == "train" or each.features.degree > 1):
-                return f"a figure at degree {each.features.degree}, on the course's data and on altered data"
+            if each.arguments.get("lam", 1) >= 0.1 and each.features.scaled_by:
+                return f"a curve at degree {each.features.degree}, on the course's data and on altered data"
     return None

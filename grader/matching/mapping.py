@@ -7,16 +7,16 @@ import msgspec
 
 from grader.engine.plumbing import tomlfile
 from grader.engine.plumbing.errors import UsageError
+from grader.exercise.recognising.vocabulary import SOUGHT
 from grader.matching.adapter import MATRIX_SLOTS, Passing
 from grader.matching.calling import Candidate, Convention, ObservedCall
-from grader.matching.vocabulary import SOUGHT
 
 Shape = Literal["flat", "column", "row"]
 
 
 class MappedFunction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     function: str
-    """A name, or file:name. Empty says that no function answers the question."""
+    """A name, Class.method or outer.inner, perhaps after "file:". Empty says that nothing answers the question."""
     arguments: list[str] | None = None
     theta: Shape | None = None
     y: Shape | None = None

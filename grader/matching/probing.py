@@ -1,8 +1,10 @@
 """How well one function answers one question, at best."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 from itertools import combinations, islice
 from typing import Any
 
@@ -16,10 +18,11 @@ from grader.engine.checking.student import StudentFunction
 from grader.engine.sandbox.sandbox import Sandbox
 from grader.exercise import data
 from grader.exercise.questions.learning_curve_errors import wrong_curve
+from grader.exercise.recognising.vocabulary import CURVES, SOLVERS, says_validation
 from grader.matching.adapter import Adapter, Pick, is_tall_table, lines_of, parts_of, picked, starts_with_ones
 from grader.matching.calling import Candidate, Convention, ObservedCall
 from grader.matching.conventions import Conventions
-from grader.matching.vocabulary import CURVES, says_validation
+from grader.matching.curves import is_axis
 
 _MAX_PROBES = 400
 _MAX_DIAGNOSES = 16
@@ -41,8 +44,14 @@ class Match:
     error: str = ""
     is_blank: bool = False
     """It returns zeros, as the course's own skeletons do."""
+    mutates: bool = False
+    """It is right, but changes its arguments, which may spoil the functions that call it."""
     conflict: str = ""
     """Why the evidence points both ways."""
+
+    @property
+    def is_unsure(self) -> bool:
+        return bool(self.adapter.doubt) and self.agreement < Agreement.MISTAKE
 
 
 @dataclass
@@ -57,6 +66,8 @@ class Prober:
         best = max(seen, key=lambda match: match.agreement, default=None)
         if best and best.agreement == Agreement.RIGHT and any(match.mistake == "broadcast" for match in seen):
             best.conflict = "is right for some of the shapes that the code passes to it, and broadcasts for others"
+        elif best and best.agreement == Agreement.RIGHT and self.candidate.question in ("cost", "gradient"):
+            best = next((match for match in seen if _differs_only_in_shape(match, best, seen)), best)
         if best and best.agreement >= Agreement.MISTAKE:
             return best
         others = self.among(self.candidate.conceivable(forms))
@@ -96,10 +107,18 @@ class Prober:
         lacks = {"contract", "like", "penalized"} | (
             {"lam", "lambdas"} - slots if self.candidate.question in CURVES else set()
         )
-        lacks |= {"unscaled"} if slots & {"step", "iterations"} else set()
+        lacks |= {"unscaled"} if slots & {"step", "iterations"} or self._descends_by_hand else set()
         passes = tuple(passing.constant.rpartition(":")[2] for passing in convention if passing.slot == "function")
         question = self.candidate.asked
-        return Adapter(question, function.address, function, lacks=frozenset(lacks), passes=passes, passings=convention)
+        adapter = Adapter(question, function.address, function, lacks=frozenset(lacks), passes=passes)
+        return replace(adapter, passings=convention, part=self.candidate.part)
+
+    @cached_property
+    def _descends_by_hand(self) -> bool:
+        """A step that suits one scale of data fails on another, which is no fault."""
+        function = self.candidate.function
+        reached = self.sandbox.setting.program.calls.reach(function.name)
+        return not any(re.match(SOLVERS, name) for name in reached)
 
     def _try(self, convention: Convention) -> Iterator[Match]:
         adapter = self._adapter(convention)
@@ -119,8 +138,9 @@ class Prober:
         """Each pair of curves in the result, or else in the figure, with each setting it may have of its own."""
         in_columns, lines = is_tall_table(call.reply.value), lines_of(call)
         parts, names = parts_of(call.reply.value, in_columns)[:5], self.candidate.function.returned_names
-        axes = [np.ravel(part).tolist() for part in parts if _is_axis(part)]
-        curves = [at for at, part in enumerate(parts) if shape_of(part) and not _is_axis(part)]
+        names = tuple(call.reply.value) if isinstance(call.reply.value, dict) else names
+        axes = [np.ravel(part).tolist() for part in parts if is_axis(part)]
+        curves = [at for at, part in enumerate(parts) if shape_of(part) and not is_axis(part)]
         if len(curves) >= 2:
             adapter = replace(adapter, in_columns=in_columns)
             pairs = [_in_order(*pair, names if len(names) == len(parts) else []) for pair in combinations(curves, 2)]
@@ -150,22 +170,18 @@ class Prober:
             # Given our statistics, it can show that it writes to its argument, but not that the author's are right.
             return Match(adapter, Agreement.RIGHT) if is_right and call.reply.changed else None
         if is_right:
-            return Match(adapter, Agreement.RIGHT)
-        if "degree" in arguments and value.shape[1] == arguments["degree"] + 2 and _keeps_its_input(adapter):
-            return Match(
-                adapter,
-                Agreement.FORM,
-                conflict="adds as many powers as it is told, which may be meant or be one too many",
-            )
+            return Match(adapter, Agreement.RIGHT, mutates=bool(call.reply.changed))
+        if "degree" in arguments and _keeps_its_input(adapter) and self._adds_to_x(value, arguments):
+            return Match(replace(adapter, extra_powers=True), Agreement.RIGHT)
         if question.returns == "vector" and len(value) != arguments["X"].shape[1]:
             return None
         if "lambdas" in arguments and len(value[0]) != len(arguments["lambdas"]):
             return None
-        return Match(
-            adapter,
-            Agreement.FORM,
-            is_blank=not any(np.any(part) for part in (value if question.name in CURVES else [value])),
-        )
+        parts = value if question.name in CURVES else [value[:, 1:] if question.returns == "matrix" else value]
+        return Match(adapter, Agreement.FORM, is_blank=not any(map(np.any, parts)))
+
+    def _adds_to_x(self, value: Any, arguments: dict[str, Any]) -> bool:
+        return is_close(value, self.candidate.asked(**arguments | {"degree": arguments["degree"] + 1}))
 
     def _diagnose(self, match: Match) -> None:
         evidence = Evidence(StudentFunction(match.adapter, self.sandbox, []), [Failure("value", "")], False)
@@ -195,11 +211,16 @@ def _in_order(first: int, second: int, names: Sequence[str]) -> tuple[int, int]:
     )
 
 
-def _is_axis(part: Any) -> bool:
-    """Sizes or lambdas, returned beside the curves: they rise, in round numbers or in even steps."""
-    array = numbers_in(part)
-    if array is None or array.size < 3 or not (np.diff(array.ravel()) > 0).all():
-        return False
-    values = array.ravel().astype(float)
-    steps = [np.diff(values), np.diff(np.log(values[values > 0]))]
-    return bool((np.round(values, 4) == values).all()) or any(np.allclose(step, step[0]) for step in steps)
+def _differs_only_in_shape(match: Match, right: Match, seen: list[Match]) -> bool:
+    """Whether it is a known mistake, made for other shapes that the author's code passes in the same places."""
+
+    def places(each: Match) -> list[tuple[str, str, Any]]:
+        return [(passing.name, passing.slot, passing.constant) for passing in each.adapter.passings]
+
+    alike = (each for each in seen if each.adapter.passings == match.adapter.passings)
+    is_wrong = match.agreement == Agreement.MISTAKE and all(each.agreement < Agreement.RIGHT for each in alike)
+    return is_wrong and places(match) == places(right) and _layouts(match) == _layouts(right)
+
+
+def _layouts(match: Match) -> list[str]:
+    return [passing.shape for passing in match.adapter.passings if passing.slot == "X"]

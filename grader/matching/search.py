@@ -1,23 +1,27 @@
 """The evidence about one submission, gathered lazily: each question's best function, and what its figures show."""
 
-import ast
 from collections.abc import Callable, Mapping
-from contextlib import closing
-from functools import cache, cached_property
+from dataclasses import replace
+from functools import cache, partial
 
 from grader.engine.checking.failure import Review
 from grader.engine.checking.question import Question
-from grader.engine.sandbox.replies import Panel
+from grader.engine.sandbox.replies import Reply
 from grader.engine.sandbox.sandbox import Sandbox
 from grader.engine.sandbox.workers import Workers
 from grader.exercise import data
-from grader.matching import plotted
+from grader.exercise.recognising.features import Features
+from grader.exercise.recognising.sightings import slot_holding
+from grader.exercise.recognising.vocabulary import SOUGHT, slots_named
+from grader.matching import curves
 from grader.matching.choosing import Chooser
 from grader.matching.conventions import Conventions
-from grader.matching.course_files import files_for
+from grader.matching.lifting import Part, constants_in, parts_in, slices_in, with_value
 from grader.matching.mapping import MappedFunction
 from grader.matching.probing import Agreement, Match, Prober
-from grader.matching.vocabulary import CURVES, SOUGHT
+from grader.matching.watching import Watcher, array_of
+
+_TELLING_LAMBDA = 100
 
 
 class Search:
@@ -32,7 +36,9 @@ class Search:
         self.own, self.program = workers.own, workers.program
         self.questions, self.allowed, self.mapping = questions, allowed, mapping
         self.match: Callable[[str], Match | None] = cache(self._search)
-        self.reading: Callable[[str], plotted.Reading] = cache(self._read)
+        self.reading: Callable[[str], curves.Reading] = cache(self._read)
+        self.parts, self.watcher = parts_in(self.program), Watcher(self.own.setting)
+        self._sliced = cache(self._slices)
         self._workers, self._use_stand_ins = workers, use_stand_ins
 
     def replaced_for(self, question: str) -> list[Match]:
@@ -44,7 +50,7 @@ class Search:
         )
         return [match for match in wrong if match.adapter.stand_ins()]
 
-    def sweep_of(self, match: Match) -> tuple[plotted.Features | None, list[float]]:
+    def sweep_of(self, match: Match) -> tuple[Features | None, list[float]]:
         """The features and lambdas that the author's own code gives to its lambda curve."""
         adapter = match.adapter
         names = {passing.slot: passing.name for passing in adapter.passings}
@@ -52,7 +58,7 @@ class Search:
             X, X_val, given = (form.get(names.get(slot, "")) for slot in ("X", "X_val", "lambdas"))
             if X and X_val and X.centred:
                 lambdas = adapter.fixed.get("lambdas") or (given and given.values) or data.LAMBDAS
-                return plotted.Features(X.shape[1] - X.ones, "itself" if X_val.centred else "training"), lambdas
+                return Features(X.shape[1] - X.ones, "itself" if X_val.centred else "training"), lambdas
         return None, []
 
     def _beneath(self, question: str) -> list[Match]:
@@ -61,13 +67,17 @@ class Search:
         return [match for name in self.questions if name in uses and SOUGHT[name].needs and (match := self.match(name))]
 
     def _faulty_beneath(self, question: str) -> list[Match]:
-        return [match for match in self._beneath(question) if match.agreement < Agreement.RIGHT and self._use_stand_ins]
+        beneath = self._beneath(question)
+        spoilers = [match for match in beneath if match.mutates and "theta" in match.adapter.question.parameters]
+        return [
+            each for each in beneath if self._use_stand_ins and (each.agreement < Agreement.RIGHT or each in spoilers)
+        ]
 
     def _search(self, question: str) -> Match | None:
         known = {match.adapter.question.name: match.adapter.address for match in self._beneath(question)}
         sandbox = self._sandbox_for(question)
-        usage = sandbox.observed().usage | {name: forms for name, forms in self.own.observed().usage.items() if forms}
-        chooser = Chooser(self.questions[question], sandbox, usage, known, self.allowed)
+        usage = sandbox.observed().usage | self.own.observed().usage
+        chooser = Chooser(self.questions[question], sandbox, usage, known, self.allowed, self.parts, self._sliced)
         if question in self.mapping:
             return self._as_mapped(chooser, self.mapping[question])
         if (match := chooser.find()) and not match.adapter.doubt:
@@ -80,9 +90,9 @@ class Search:
     def _as_mapped(self, chooser: Chooser, entry: MappedFunction) -> Match | None:
         if not entry.function:
             return None
-        for function in self.program.functions:
-            if entry.function in (function.name, function.address):
-                candidate = chooser.candidate(function)
+        for part in self.parts:
+            if entry.function in ((function := part.function).name, function.address):
+                candidate = chooser.candidate(part)
                 conventions = entry.conventions(candidate, chooser.usage.get(function.address, []))
                 found = Prober(candidate, chooser.sandbox, self.allowed).among(conventions)
                 if stated := [match for match in found if str(entry.returns) in ("None", str(match.adapter.pick))]:
@@ -93,15 +103,31 @@ class Search:
         adapters = [match.adapter for match in self.replaced_for(question)]
         return self._workers.with_stand_ins([each for adapter in adapters for each in adapter.placed_in(self.program)])
 
-    def _read(self, curve: str) -> plotted.Reading:
-        nodes = (child for module in self.program.modules for node in module.nodes for child in ast.walk(node))
-        constants = (node.value for node in nodes if isinstance(node, ast.Constant))
-        numbers = {value for value in constants if isinstance(value, int | float)}
-        drawn = self._sandbox_for(curve).observed().drawn
-        return plotted.read(self.questions[curve], drawn, lambda: self._drawn_on_altered_data, self.allowed, numbers)
+    def _slices(self) -> list[Part]:
+        data = {value.name for value in self.own.observed().made if slot_holding(array_of(value))}
+        parts = slices_in(self.program, lambda name: name in data or bool(slots_named(name) & {"theta", "lam", "y"}))
+        self.own.setting.added += [(part.function.module, part.function.statement) for part in parts]
+        return parts
 
-    @cached_property
-    def _drawn_on_altered_data(self) -> list[Panel]:
-        supplied = self.own.setting.supplied | files_for(self.program.text, plotted.reservoirs(altered=True))
-        with closing(Sandbox(self.own.setting, self._sandbox_for(CURVES[0]).stand_ins, supplied)) as sandbox:
-            return sandbox.observed().drawn
+    def run(self, question: str, altered: bool = False) -> Reply:
+        """The author's own run, with stand-ins for the wrong functions that the question builds on."""
+        sandbox = self._sandbox_for(question)
+        return self.watcher.run(sandbox.stand_ins, altered) if altered else sandbox.observed()
+
+    def _read(self, curve: str) -> curves.Reading:
+        question, numbers = self.questions[curve], self.watcher.numbers
+        reading = curves.read(question, self.run(curve), partial(self.run, curve, True), self.allowed, numbers)
+        if reading.wrong or not reading.right or any(each.arguments.get("lam", 1) for each in reading.right):
+            return reading
+        # Lambda 0 hides a penalty, so the program is run once more with another.
+        for name in self._lambdas_at_zero()[:2]:
+            changed = self.watcher.of(with_value(self.program, name, 0, _TELLING_LAMBDA))
+            run = partial(changed.run, self._sandbox_for(curve).stand_ins)
+            again = curves.read(question, run(False), partial(run, True), self.allowed, numbers)
+            if any(each.mistake == "penalty-in-error" for each, _ in again.wrong):
+                return replace(again, changed=f"{name} = {_TELLING_LAMBDA}")
+        return reading
+
+    def _lambdas_at_zero(self) -> list[str]:
+        constants = (each for module in self.program.modules for node in module.nodes for each in constants_in(node))
+        return sorted({name for name, given in constants if given.value == 0 and "lam" in slots_named(name)})

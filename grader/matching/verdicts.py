@@ -1,7 +1,5 @@
 """What is said about a question that no matched function settles."""
 
-import ast
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,9 +11,12 @@ from grader.engine.sandbox.replies import Panel
 from grader.engine.submission.program import Program
 from grader.engine.submission.statements import place
 from grader.exercise import oracle
+from grader.exercise.recognising.curves import Explanation
+from grader.exercise.recognising.features import Features
+from grader.exercise.recognising.vocabulary import question_named
 from grader.matching.conventions import Conventions
-from grader.matching.plotted import Explanation, Features, Reading
-from grader.matching.vocabulary import question_named
+from grader.matching.curves import Reading
+from grader.matching.lifting import Part
 
 SHARE_FOR_ONE_MISTAKE = 0.5
 _PLOTTED = "The plotted curve is right, on the course's data and on altered data."
@@ -38,7 +39,8 @@ def from_plots(reading: Reading, allowed: Conventions) -> Verdict | None:
     if reading.wrong:
         explanation, panel = reading.wrong[0]
         alike = "; ".join(_setting(each) for each, _ in reading.wrong if each.mistake == explanation.mistake)
-        message = f"What is drawn for {alike} matches a known mistake, on both sets of data."
+        message = f"The curve for {alike} matches a known mistake, on both sets of data."
+        message += f" Lambda 0 hides it, so the program was run with {reading.changed}." if reading.changed else ""
         figure = _figure(panel, explanation)
         return Verdict(
             "failed", _PLOTTED, message, _where(panel), (), explanation.mistake, SHARE_FOR_ONE_MISTAKE, [figure]
@@ -83,22 +85,19 @@ def against_the_rubric(
 
 
 def implied(evidence: str) -> Verdict:
-    return Verdict(
-        "passed", "The work is right, though it has no function of its own.", notes=[f"It is shown by {evidence}."]
-    )
+    return Verdict("passed", "The work is right in the program's own run.", notes=[f"It is shown by {evidence}."])
 
 
-def not_found(question: str, program: Program) -> Verdict:
+def not_found(question: str, program: Program, parts: Sequence[Part]) -> Verdict:
     """`missing` here is not final: `attempts` then looks for anything that may have been overlooked."""
     for statement in program.unparsed:
         if statement.broken_function and question_named(statement.broken_function) == question:
             return Verdict("failed", _FOUND, statement.complaint)
-    classes = (node for module in program.modules for node in module.nodes if isinstance(node, ast.ClassDef))
-    for owner in classes if question in ("cost", "gradient", "train") else ():
-        if re.search(r"\b(np|numpy)\.", ast.unparse(owner)):
-            return in_doubt(f"This seems to be done in {owner.name}, and methods of a class are not called.")
-    empty = (each for each in program.functions if each.is_stub and question_named(each.name) == question)
-    return Verdict("missing", location=next((each.where for each in empty), ""))
+    empty = (part.function for part in parts if part.function.is_stub)
+    where = next((each.where for each in empty if question_named(each.name) == question), "")
+    sought = "It was looked for in every function and method, and in what the program stores, prints and draws."
+    sought += " If it is there, tell whoever marks this: a mapping file or an override can settle it."
+    return Verdict("missing", location=where, notes=[] if where else [sought])
 
 
 def _setting(explanation: Explanation) -> str:

@@ -212,7 +212,7 @@ def test_a_class_beside_one_helper_is_not_template_work(grade):
     model = under("class Model:\n", COST.replace("cost(", "objective(self, "))
     result = grade(IMPORT + HELPER + model, "cost,train,poly_features")
     assert result.mode == "free-form"
-    assert statuses(result) == {"cost": "review", "train": "review", "poly_features": "passed"}
+    assert statuses(result) == {"cost": "passed", "train": "missing", "poly_features": "passed"}
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,8 @@ class Binding:
     """The author's other functions that this one is given as arguments."""
     doubt: str = ""
     """Why a failure that matches no known mistake may be the fault of the binding, and so needs a review."""
+    is_blank: bool = False
+    """Whether it is an untouched skeleton. That is no attempt, but is stood in for as a wrong answer is."""
     is_general: bool = True
     """Whether the function was asked to take any input. If not, and it fails only by raising, that needs a review."""
 
@@ -78,7 +80,7 @@ class Binding:
             replace(stand_in, module=module.path, **manner)
             for stand_in in self.stand_ins()
             for module in program.modules
-            if stand_in.name in module.functions or (module.path == home and stand_in.name == self.name)
+            if stand_in.name in module.functions or (module.path == home and stand_in.name in self.names)
         ]
 
 

@@ -31,6 +31,8 @@ class Judge:
         binding = self._find(question)
         if isinstance(binding, Verdict):
             return self._decided(question, points, binding)
+        if binding.is_blank and binding.function:
+            return self._decided(question, points, Verdict("missing", location=binding.function.where))
         attempt = self._best_attempt(binding)
         result = attempt.result(question, points)
         result.location = binding.function.where if binding.function else ""

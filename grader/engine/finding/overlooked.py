@@ -28,23 +28,27 @@ class Overlooked:
         found = self.answers.find(result.id)
         judged = found.function if isinstance(found, Binding) else None
         if result.status == "missing" or (judged and judged.is_stub):
-            return next(self._attempts(result.id), None)
+            return next(self._attempts(result.id, "" if self._is_template else result.location), None)
         return next(self._rivals(judged), None) if judged and self._is_template else None
 
     @property
     def _is_template(self) -> bool:
         return self.answers.mode == "template"
 
-    def _attempts(self, question: str) -> Iterator[str]:
-        """For a question with no answer to judge: each reason to think that it may have been attempted."""
-        program, is_template = self.program, self._is_template
-        written = [each for module in program.modules for each in module.definitions if not each.is_stub]
+    def _attempts(self, question: str, blank: str) -> Iterator[str]:
+        """Each reason to think that it may have been attempted. `blank` is where the matcher found an empty answer."""
+        is_template = self._is_template
+        program = self.program if is_template else self.answers.workers.program  # the matcher may have read more of it
+        defined = (each for module in program.modules for each in module.definitions)
+        # Beside a skeleton, an inner function is the course's own wrapper of it.
+        written = [each for each in defined if not each.is_stub and not (blank and (each.where == blank or each.owner))]
         has_stub = any(each.is_stub and self._is_meant_for(question, each.name) for each in program.functions)
+        has_stub = has_stub or bool(blank)
         # Beside other answers, an empty function shows that the question was seen, and left.
         is_left_blank = has_stub and any(not is_template or each.name in self.exercise.questions for each in written)
         for function in written:
             if function.name == question or (self._is_own(function) and self._resembles(question, function.name)):
-                yield _why_unjudged(function, question)
+                yield _why_unjudged(function, question, is_template)
         for each in self.answers.workers.own.unread:
             if each.code is None:
                 if each.kind != "document" or not is_left_blank:
@@ -55,7 +59,7 @@ class Overlooked:
                 yield each.reason
         if not has_stub or (is_template and not is_left_blank):
             nodes = (node for module in program.modules for node in module.nodes)
-            code = "\n".join(self._bare(node) for node in nodes if not is_template or self._is_added(node))
+            code = "\n".join(self._bare(node) for node in nodes if self._is_added(node))
             if line := self._trace(question, code):
                 yield f"No function could be matched to this, but the code may do it: `{line}`."
 
@@ -97,10 +101,10 @@ class Overlooked:
         return top not in self.exercise.provided and not (self._is_template and top.lower().startswith(("_", "test")))
 
     def _is_added(self, node: ast.stmt) -> bool:
-        """Whether a statement of template work is something else than the template's own."""
+        """Whether a statement is something else than an import, or the template's own."""
         names = set(bound_names(node))
         is_known = names and all(name in self.exercise.provided or name.startswith("_") for name in names)
-        return not is_known and not isinstance(node, ast.Import | ast.ImportFrom)
+        return not (is_known and self._is_template) and not isinstance(node, ast.Import | ast.ImportFrom)
 
     def _bare(self, node: ast.AST) -> str:
         """Docstrings and labels tell what was asked for, not what was done. So does a call of a template's function."""
@@ -118,11 +122,12 @@ def _code_of(function: Function) -> list[str]:
     return [ast.dump(node) for node in function.statement.nodes]
 
 
-def _why_unjudged(function: Function, question: str) -> str:
-    if function.owner:
+def _why_unjudged(function: Function, question: str, is_template: bool) -> str:
+    if function.owner and is_template:
         return f"This may be done in {function.owner}.{function.name}. Methods and inner functions are not called."
-    if function.name == question:
+    if function.name == question and not function.owner:
         return (
             f"{question} is written at {function.where}, but that definition was not run, or a later one replaced it."
         )
-    return f"{function.name}, at {function.where}, may be meant for this, but could not be matched to it."
+    name = f"{function.owner}.{function.name}".lstrip(".")
+    return f"{name}, at {function.where}, may be meant for this, but could not be matched to it."

@@ -1,5 +1,6 @@
 """What a worker may say. Student code could have written it, so its form is checked."""
 
+import math
 from typing import Any
 
 import msgspec
@@ -32,7 +33,27 @@ class Argument(msgspec.Struct):
     centred: bool = False
     """Whether its last column has a mean of 0."""
     values: list[float] = []
-    """Those of a short flat array."""
+    """Those of a small array, flat."""
+
+    def __post_init__(self) -> None:
+        if self.values and (min(self.shape, default=1) < 1 or math.prod(self.shape) != len(self.values)):
+            raise ValueError("not an array")
+
+
+class Value(msgspec.Struct):
+    """A small array that the author's own code made, or the numbers that one of its lines gave in turn."""
+
+    origin: str
+    line: int
+    name: str
+    passed: bool
+    """Whether it was an argument of one of the author's functions."""
+    shape: tuple[int, ...]
+    numbers: list[float]
+
+    def __post_init__(self) -> None:
+        if len(self.shape) not in (1, 2) or min(self.shape) < 1 or math.prod(self.shape) != len(self.numbers):
+            raise ValueError("not an array")
 
 
 class Line(msgspec.Struct):
@@ -61,4 +82,5 @@ class Reply(msgspec.Struct):
     printed: str = ""
     notes: list[Note] = []
     usage: dict[str, list[dict[str, Argument]]] = {}
+    made: list[Value] = []
     drawn: list[Panel] = []

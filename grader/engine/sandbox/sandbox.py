@@ -56,6 +56,8 @@ class Setting:
     """The functions that those statements led to. Many more may call them, and each must not take the full time."""
     unfinished: dict[str, Unread] = field(default_factory=dict)
     """The statements that may have defined more, had they run to their end."""
+    added: list[tuple[str, Statement]] = field(default_factory=list)
+    """Definitions of ours, each with its module's path, that are run after the program."""
     protections: list[str] = field(default_factory=list)
 
 
@@ -68,7 +70,7 @@ class Sandbox:
         self.notes: dict[str, None] = {}
         self._supplied = supplied or setting.supplied
         self._worker: Transport | None = None
-        self._observed = Reply()
+        self._observed, self._added = Reply(), 0
         self._lacking: dict[str, str] = {}
         self._spoiled: dict[str, str] = {}
 
@@ -83,6 +85,10 @@ class Sandbox:
     ) -> Reply:
         """`stand_ins` last for this call. They suit functions that have passed, whose answers need no hiding."""
         self.load()
+        for module, statement in self.setting.added[self._added :]:
+            definition = {"module": module, "origin": statement.origin, "source": statement.source}
+            self._ask({"op": "run", "ends_cell": False, **definition}, self.setting.limits.statement_seconds)
+            self._added += 1
         named = {"kwargs": kwargs, "outer": outer}
         encoded = {part: {name: wire.encode(value) for name, value in named[part].items()} for part in named}
         request = {"op": "call", "address": address, "args": [*map(wire.encode, args)], "seed": seed, **encoded}
@@ -152,7 +158,7 @@ class Sandbox:
         except BaseException:
             worker.close()
             raise
-        self._worker = worker
+        self._worker, self._added = worker, 0
         request = {
             "op": "load",
             "listing": [self._listing(module) for module in setting.program.modules],

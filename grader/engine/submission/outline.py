@@ -117,7 +117,7 @@ def _references(node: ast.AST) -> tuple[set[str], set[str]]:
 
 
 class NameGraph:
-    """Which top-level names lead to which."""
+    """Which top-level names, and which methods (as Class.method), lead to which."""
 
     def __init__(self, nodes: Iterable[ast.stmt]) -> None:
         self._uses: dict[str, set[str]] = {}
@@ -129,6 +129,11 @@ class NameGraph:
                 used = used_names(node)
                 for name in bound_names(node):
                     self._uses.setdefault(name, set()).update(used)
+            for method in node.body if isinstance(node, ast.ClassDef) else ():
+                if isinstance(method, ast.FunctionDef):
+                    name = f"{vars(node)['name']}.{method.name}"
+                    self._uses.setdefault(method.name, set()).add(name)
+                    self._uses.setdefault(name, set()).update(used_names(method))
 
     def reach(self, *names: str) -> set[str]:
         reached: set[str] = set()

@@ -2,7 +2,6 @@
 
 import ast
 import hashlib
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -75,7 +74,7 @@ class Program:
     def calls(self) -> NameGraph:
         """The graph without the variables, which lead almost everywhere in a script."""
         nodes = (node for module in self.modules for node in module.nodes)
-        return NameGraph(node for node in nodes if isinstance(node, ast.FunctionDef | ast.ImportFrom))
+        return NameGraph(node for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.ImportFrom))
 
     @cached_property
     def text(self) -> str:
@@ -88,12 +87,6 @@ class Program:
     @property
     def unparsed(self) -> list[Statement]:
         return [statement for module in self.modules for statement in module.statements if statement.error]
-
-    @property
-    def is_python_2(self) -> bool:
-        """One old print among new ones is only a slip."""
-        old = sum("Missing parentheses in call to" in statement.complaint for statement in self.unparsed)
-        return old > len(re.findall(r"\bprint\(", self.text))
 
     def syntax_error_in(self, function: str) -> str | None:
         return next((each.complaint for each in reversed(self.unparsed) if each.broken_function == function), None)

@@ -171,7 +171,7 @@ def test_fewer_rows_than_parameters(student: Student, fit: TrainingSet) -> None:
     assert_near_the_minimum(student, fit, allowed=1e-3)
 
 
-@points(0.25, supporting=True)
+@points(0.25, supporting=True, needs="unscaled")
 def test_small_lambdas(student: Student) -> None:
     """A small lambda is taken as it is, and so is a new y for the same X."""
     X = np.array([[1, 0.25], [1, -0.25]])

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import importlib.util
 import sys
+import types
 from collections.abc import Callable
 from typing import Any
 
@@ -69,6 +71,20 @@ def never_render(drawn: Drawn, record: bool) -> None:
             _record(pyplot, drawn)
 
     after_import("matplotlib.pyplot", adjust)
+    if record and importlib.util.find_spec("seaborn") is None:
+        sys.modules["seaborn"] = _Inert("seaborn")
+
+
+class _Inert(types.ModuleType):
+    """Stands for a package that only draws, so that its absence does not stop the code around it."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self
 
 
 def _record(pyplot: Any, drawn: Drawn) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 import __future__
 
 import ast
+import builtins
 import contextlib
 import random
 import re
@@ -16,10 +17,13 @@ from typing import Any
 import numpy as np
 
 from . import legacy, modules, plots, surroundings, wire
+from .lifted import Lifted
 from .overwritten import Keeper
 from .printed import Printed
-from .standins import Replacements, StandIn, assigned
+from .standins import Replacements, StandIn
 from .usage import Usage
+from .values import Values
+from .watching import instrumented
 
 
 class Runtime:
@@ -31,6 +35,7 @@ class Runtime:
         self._notes: list[dict[str, Any]] = []
         self._noted: set[str] = set()
         self._usage: Usage | None = None
+        self._values: Values | None = None
         self._drawn = plots.Drawn(self._caller)
         self._keeper = Keeper([], {})
         self._bridge = False
@@ -65,7 +70,10 @@ class Runtime:
         self.namespaces.update(modules.create(listing))
         self.stand_ins = [StandIn(**description) for description in stand_ins]
         self._keeper = Keeper(graded, self.namespaces)
-        self._usage = Usage() if observe else None
+        if observe:
+            self._values = Values(self._caller)
+            self._usage = Usage(self._values)
+            vars(builtins).update(__watch__=self._usage.watch, __seen__=self._values.seen)
         surroundings.supply_files(supplied)
         plots.never_render(self._drawn, record=observe)
         if self.printed:
@@ -84,6 +92,7 @@ class Runtime:
     def run(self, module: str, origin: str, source: str, ends_cell: bool) -> None:
         namespace = self.namespaces[module]
         tree = ast.parse(source, origin)
+        tree = instrumented(tree, module, origin) if self._usage else tree
         flags = self._future_flags.get(module, 0)
         code = compile(legacy.rewrite(tree) if self._bridge else tree, origin, "exec", flags, dont_inherit=True)
         self._future_flags[module] = code.co_flags & __future__.annotations.compiler_flag
@@ -97,18 +106,17 @@ class Runtime:
                     self._keeper.forget(module, node.name)
             raise
         finally:
-            if self._usage:
-                self._usage.watch(module, namespace)
             self._replacements.put(each for each in self.stand_ins if each.module == module)
             self._keeper.remember(module, after_import=isinstance(tree.body[0], ast.ImportFrom))
             if ends_cell:
                 plots.close_all()
 
     def observed(self) -> dict[str, Any]:
-        """How the top-level code called each function, and what it drew. This ends the loading."""
+        """How the top-level code called each function, what it made and drew. This ends the loading."""
         for name in self._keeper.restore():
             self._note(f"The name {name} is given to something else after its definition. The function was graded.")
-        return {"usage": self._usage.finish() if self._usage else {}, "drawn": self._drawn.finish()}
+        watched = {"usage": self._usage.finish(), "made": self._values.finish()} if self._usage and self._values else {}
+        return {**watched, "drawn": self._drawn.finish()}
 
     def call(
         self,
@@ -119,10 +127,9 @@ class Runtime:
         seed: int,
         stand_ins: list[dict[str, Any]],
     ) -> dict[str, Any]:
-        """`outer` holds values for a function that reads its inputs from globals. `stand_ins` last for this call."""
-        module, _, name = address.rpartition(":")
-        function = self.namespaces[module].get(name)
-        if not callable(function):
+        """`outer` holds values for a function that reads its inputs from elsewhere. `stand_ins` last for this call."""
+        lifted = self._lifted(address)
+        if not callable(lifted.function):
             return {"undefined": True}
         sent = {**{str(position): value for position, value in enumerate(args)}, **kwargs, **outer}
         given = {key: self._argument(wire.decode(value)) for key, value in sent.items()}
@@ -130,11 +137,9 @@ class Runtime:
         seed_everything(seed)
         self._drawn.begin()
         try:
-            with (
-                assigned(self.namespaces[module], {key: given[key] for key in outer}),
-                self._replacements.put(StandIn(**description) for description in stand_ins),
-            ):
-                result = function(*list(given.values())[: len(args)], **{key: given[key] for key in kwargs})
+            with self._replacements.put(StandIn(**description) for description in stand_ins):
+                named, elsewhere = ({key: given[key] for key in part} for part in (kwargs, outer))
+                result = lifted.call(list(given.values())[: len(args)], named, elsewhere)
         finally:
             drawn = self._drawn.finish()
         value = wire.encode(result)
@@ -146,10 +151,13 @@ class Runtime:
             "aliased": [key for key, argument in given.items() if _shares_memory(result, argument)],
         }
 
+    def _lifted(self, address: str) -> Lifted:
+        module, _, name = address.rpartition(":")
+        return Lifted(self.namespaces[module], name, self._usage.examples.get(address) if self._usage else None)
+
     def _argument(self, value: Any) -> Any:
         if isinstance(value, wire.Reference):
-            module, _, name = value.address.rpartition(":")
-            return self.namespaces[module][name]
+            return self._lifted(value.address).function
         if isinstance(value, wire.Table):
             return __import__("pandas").DataFrame(value.values)
         return value

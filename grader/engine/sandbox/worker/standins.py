@@ -17,6 +17,8 @@ import numpy as np
 from .modules import register
 
 Namespace = dict[str, Any]
+SELF = "self."
+"""What the name of an attribute starts with, whatever the method calls its object."""
 _STEPS: dict[str, Callable[[Any], Any]] = {
     "number": lambda value: np.asarray(value).item(),
     "floats": lambda value: np.asarray(value, float),
@@ -34,7 +36,7 @@ class Argument(NamedTuple):
     """Where one of the right function's arguments comes from."""
 
     source: int | str | None
-    """The position or name of a parameter of the student's function, or the name of a global."""
+    """The position or name of a parameter of the student's function, or the name of a global or an attribute."""
     steps: list[str]
     default: Any = None
 
@@ -67,6 +69,8 @@ class StandIn:
             given: dict[Any, Any] = {**defaults, **dict(zip(names, args)), **kwargs}
             dimensions = [getattr(value, "ndim", None) for value in given.values()]
             given.update({position: given[name] for position, name in enumerate(names) if name in given})
+            if "." in self.name and args:
+                given.update({SELF + name: value for name, value in getattr(args[0], "__dict__", {}).items()})
             if self._is_untested(given, len(args) + len(kwargs)):
                 return original(*args, **kwargs)
             values = (
@@ -100,7 +104,7 @@ class StandIn:
         if self.only_for is None:
             return False
         arrays: Any = ((arguments.get(int(key) if key.isdigit() else key), kind) for key, kind in self.only_for.items())
-        return count > len(self.parameters) or any(
+        return count > len(self.parameters) + ("." in self.name) or any(
             type(array).__name__ != name or array.ndim != ndim or np.abs(np.asarray(array)).max(initial=0) > largest
             for array, (name, ndim, largest) in arrays
         )
@@ -139,6 +143,9 @@ class Replacements:
         undo = contextlib.ExitStack()
         for stand_in in stand_ins:
             home = self._namespaces[stand_in.module]
+            if "." in stand_in.name:
+                self._put_method(stand_in, home, undo)
+                continue
             original = home.get(stand_in.name)
             # Two stand-ins may share a function, such as one that returns a value and its derivative.
             if stand_in not in getattr(original, "stand_ins", []):
@@ -147,6 +154,17 @@ class Replacements:
                     if namespace is home or (callable(original) and namespace.get(stand_in.name) is original):
                         undo.enter_context(assigned(namespace, {stand_in.name: replacement}))
         return undo
+
+    def _put_method(self, stand_in: StandIn, home: Namespace, undo: contextlib.ExitStack) -> None:
+        owner_name, _, name = stand_in.name.partition(".")
+        owner = home.get(owner_name)
+        written = vars(owner).get(name) if isinstance(owner, type) else None
+        original = getattr(written, "__func__", written)
+        if original and stand_in not in getattr(original, "stand_ins", []):
+            replacement = self._replacement(stand_in, original, home)
+            kind: Any = type(written)  # it may be a static or a class method
+            setattr(owner, name, replacement if written is original else kind(replacement))
+            undo.callback(setattr, owner, name, written)
 
     def _replacement(self, stand_in: StandIn, original: Any, home: Namespace) -> Callable[..., Any]:
         for earlier, replaced, replacement in self._made:

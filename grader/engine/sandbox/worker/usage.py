@@ -3,58 +3,92 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import functools
 import inspect
 import numbers
+import sys
 import types
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-_CALLS_EXAMINED, _FORMS_KEPT, _VALUES_KEPT = 300, 12, 100
-_DATA = (np.ndarray, numbers.Real)
+from .lifted import cells_of
+from .standins import SELF
+from .values import MAX_SIZE, PASSED, Values
+
+_CALLS_PER_LINE, _FORMS_KEPT = 40, 12
+_DATA = (np.ndarray, numbers.Real, list)
 
 
 class Usage:
-    def __init__(self) -> None:
+    def __init__(self, values: Values) -> None:
+        self.examples: dict[str, Any] = {}
+        """The latest of each closure, and the object that each method was last called on."""
+        self._values = values
         self._forms: dict[str, dict[str, dict[str, Any]]] = {}
+        self._begun: dict[str, dict[str, Any]] = {}
+        self._calls: Counter[tuple[str, str, int]] = Counter()
         self._open = True
 
-    def watch(self, module: str, namespace: dict[str, Any]) -> None:
-        for name, value in list(namespace.items()):
-            if isinstance(value, types.FunctionType) and value.__globals__ is namespace:
-                namespace[name] = self._watched(f"{module}:{name}", value)
+    def watch(self, address: str) -> Callable[[Any], Any]:
+        return functools.partial(self._watched, address)
 
     def finish(self) -> dict[str, list[dict[str, Any]]]:
+        """A call that raised counts only if none returned."""
         self._open = False
-        return {address: list(forms.values()) for address, forms in self._forms.items()}
+        returned = {address: list(forms.values()) for address, forms in self._forms.items() if forms}
+        return {address: [form] for address, form in self._begun.items()} | returned
 
     def _watched(self, address: str, function: types.FunctionType) -> Callable[..., Any]:
-        forms = self._forms[address] = {}
-        signature = inspect.signature(function)
-        examined = iter(range(_CALLS_EXAMINED))
+        if not self._open:
+            return function
+        if "<locals>" in function.__qualname__:
+            self.examples[address] = function
+        else:
+            self._forms[address] = {}  # the last definition wins
+            self._begun.pop(address, None)
+        forms = self._forms.setdefault(address, {})
 
         @functools.wraps(function)
         def watched(*args: Any, **kwargs: Any) -> Any:
-            if not self._open or len(forms) >= _FORMS_KEPT or next(examined, None) is None:
+            caller = sys._getframe(1)
+            line = (address, caller.f_code.co_filename, caller.f_lineno)
+            if not self._open or self._calls[line] >= _CALLS_PER_LINE:
                 return function(*args, **kwargs)
+            self._calls[line] += 1
             form = {}
             with contextlib.suppress(Exception):
-                outer = {name: function.__globals__.get(name) for name in function.__code__.co_names}
-                data = {name: value for name, value in outer.items() if isinstance(value, _DATA)}
-                given = {**data, **signature.bind(*args, **kwargs).arguments}
-                form = {name: _summary(value) for name, value in given.items()}
+                given = inspect.signature(function).bind(*args, **kwargs).arguments
+                for name, value in given.items():
+                    self._values.seen((caller.f_code.co_filename, caller.f_lineno, name, PASSED), value)
+                inputs = {**self._state(address, function, args), **given}
+                form = {name: _summary(value) for name, value in inputs.items()}
+            if form:
+                self._begun.setdefault(address, form)
             result = function(*args, **kwargs)
-            # Only calls that returned count, and one of each pattern of kinds is enough.
-            pattern = [(name, value["kind"], _layout(value)) for name, value in form.items()]
-            key = repr(pattern)
-            if form and (key not in forms or _size(form) > _size(forms[key])):
+            # One call of each pattern of kinds is enough.
+            key = repr([(name, value["kind"], _layout(value)) for name, value in form.items()])
+            if form and (_size(form) > _size(forms[key]) if key in forms else len(forms) < _FORMS_KEPT):
                 forms[key] = form
             return result
 
         vars(watched)["address"] = address
         return watched
+
+    def _state(self, address: str, function: types.FunctionType, args: tuple[Any, ...]) -> dict[str, Any]:
+        """The data that it may read from globals, from its cells and from its object."""
+        state = {name: function.__globals__.get(name) for name in function.__code__.co_names}
+        for name, cell in cells_of(function).items():
+            with contextlib.suppress(ValueError):  # it is empty
+                state[name] = cell.cell_contents
+        owner = function.__globals__.get(function.__qualname__.rpartition(".")[0])
+        if isinstance(owner, type) and args and isinstance(args[0], owner):
+            self.examples[address] = copy.copy(args[0])
+            state |= {SELF + name: value for name, value in vars(args[0]).items()}
+        return {name: value for name, value in state.items() if isinstance(value, _DATA)}
 
 
 def _layout(value: dict[str, Any]) -> tuple[Any, ...]:
@@ -74,10 +108,13 @@ def _summary(value: Any) -> dict[str, Any]:
     if isinstance(value, (numbers.Real, str)):
         return {**summary, "kind": "scalar", "value": value.item() if isinstance(value, np.generic) else value}
     if isinstance(value, (list, tuple, range)) or hasattr(value, "__array__"):
-        array = np.asarray(value, float)
+        try:
+            array = np.asarray(value, float)
+        except (TypeError, ValueError):
+            return summary
         kind = {"matrix": "matrix", "DataFrame": "table"}.get(type(value).__name__, "array")
         ones = array.ndim == 2 and array.size > 0 and bool(np.all(array[:, 0] == 1))
         centred = array.ndim == 2 and array.size > 0 and bool(abs(array[:, -1].mean()) < 1e-9)
-        values = array.tolist() if array.ndim == 1 and len(array) <= _VALUES_KEPT else []
+        values = array.ravel().tolist() if array.size <= MAX_SIZE else []
         return {"kind": kind, "shape": list(array.shape), "ones": ones, "centred": centred, "values": values}
     return summary

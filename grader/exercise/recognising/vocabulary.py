@@ -3,8 +3,6 @@
 import re
 from typing import NamedTuple
 
-from grader.engine.submission.program import Program
-
 
 class Sought(NamedTuple):
     name: str
@@ -32,12 +30,12 @@ SOUGHT = {
     ),
     "lambda_curve_errors": Sought(
         "(val|cv|lam).*cur|(select|choose|find|cv|tune).*lam|lam.*(select|sweep)|验证曲线",
-        r"(?i)valid\w*cur|0\.003|\.01, 0?\.1\b|for \w*la?mb?d",
+        r"(?i)valid\w*cur|for .*(0\.003|\.01, 0?\.1\b|la?mb?d|\b(reg|alpha|l)(s|_\w+)?\b)",
         _SPLITS,
         ("lambdas", "X_test", "y_test", *_TRAINING),
     ),
     "train": Sought(
-        "train|fit|optim|descen|minimi|normaleq|solve|^linear?reg(ression)?(np)?$|^gd$|训练",
+        "train|fit(?!scal|trans)|optim|descen|minimi|normaleq|solve|^linear?reg(ression)?(np)?$|^gd$|训练",
         r"minimize|fmin|lstsq|solve|inv\(|Ridge|LinearRegression|(?i:descent)|polyfit|-= \w+ \*",
         ("X", "y", "lam"),
         _TRAINING,
@@ -53,15 +51,15 @@ SOUGHT = {
     ),
     "gradient": Sought(
         "gra|deriv|jac|^dj|梯度",
-        r"(?i)grad(?!e[rds]?\b)|deriv|jac=|fprime|-= \w+ \*",
+        r"(?i)grad(?!e[rds]?\b)|deriv|jac=|fprime|-= \w+ \*|\bx\w*\.T( @ |\.dot\(|, )[^)\n]* - ",
         ("theta", "X", "y"),
-        ("lam", *_COUNTS),
+        ("lam", "predictions", *_COUNTS),
     ),
     "cost": Sought(
         "cost|loss|^j|objective|代价|损失",
-        r"(?i)cost|loss|\*\* 2|square|mse|/ \(2(\.0)? \*|linalg\.norm",
+        r"(?i)cost|loss|(?m:^(?!.*predict\().*(\*\* 2|square|mse|/ \(2(\.0)? \*|linalg\.norm))",
         ("theta", "X", "y"),
-        ("lam", *_COUNTS),
+        ("lam", "predictions", *_COUNTS),
     ),
     "best_lambda": Sought("best.*lam", r"argmin|idxmin|index\(min"),
     "holdout_error": Sought("test.*err|err.*test", r"(?i)(cost|err)\w*\(.*y_?test"),
@@ -75,6 +73,8 @@ SOUGHT = {
     "degree_curve_errors": Sought("deg.*(cur|err)", r"(?i)for \w+ in degrees"),
 }
 CURVES = ("learning_curve_errors", "lambda_curve_errors")
+OPTIMISERS = "minimize|fmin"
+SOLVERS = f"{OPTIMISERS}|lstsq|solve|p?inv$|I$|Ridge|LinearRegression|polyfit"
 NEVER_AN_ANSWER = "numeric|check|approx|^main$|submit|load"
 
 _HELD_OUT = "(val|cv|test|dev|v$)"
@@ -90,6 +90,7 @@ SLOT_NAMES = {
     "y_test": r"^(my)?y.*test|test.*y",
     "lam": r"lam|lmb|lmd|lbd|λ|penal|^reg|learningrate|^(l|lr|ld|alpha)$",
     "lambdas": r"lam|lmb|lmd|lbd|λ|^reg|alphas|candidate|^(l|ls|llist|lvec)$",
+    "predictions": r"^h(x|theta\w*)?$|pred|hyp|hat",
     "degree": r"deg|pow|order|^(my)?(p|d|n|k|dim)$",
     "rows": r"samples|examples|^(m|n|size)$",
     "columns": r"^(n|n(um)?(feat|col|param)\w*)$",
@@ -107,7 +108,7 @@ _VALIDATION_LABEL = r"(?i)val|cv|cross|test|验证|驗證|検証|검증|вали
 
 
 def plain(name: str) -> str:
-    return name.lower().replace("_", "")
+    return name.rpartition(".")[2].lower().replace("_", "")
 
 
 def question_named(name: str) -> str | None:
@@ -116,6 +117,13 @@ def question_named(name: str) -> str | None:
         return "none"
     # A cost of, say, `trainCost` or `polyCost` is still a cost.
     order = ["gradient", "cost", *SOUGHT] if re.search("cost|loss", plain(name)) else SOUGHT
+    # In a name of several words, a match starts where a word does: `error_and_gradient` holds no "rand".
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^A-Z_]+", name.rpartition(".")[2])
+    tails = [plain("".join(words[at:])) for at in range(len(words))]
+    for question in order:
+        found = re.finditer(f"(?={SOUGHT[question].name})", plain(name))
+        if any(len(words) == 1 or plain(name)[each.start() :] in tails for each in found):
+            return question
     return next((question for question in order if re.search(SOUGHT[question].name, plain(name))), None)
 
 
@@ -139,8 +147,3 @@ def may_answer(name: str, question: str) -> bool:
 def trace_of(question: str, code: str) -> str | None:
     found = re.search(SOUGHT[question].trace, code) if question in SOUGHT else None
     return found and code[code.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0].strip()[:80]
-
-
-def is_script(program: Program) -> bool:
-    imports = (name for module in program.modules for name in module.imports)
-    return "ex5data1" in program.text or any("matplotlib" in name for name in imports)

@@ -4,18 +4,19 @@ import io
 import re
 from functools import cache
 
-from grader.exercise.data import Array, all_tumours
+from ..data import all_tumours
+from .features import Splits, reservoirs
 
 
-def files_for(code: str, splits: dict[str, tuple[Array, Array]]) -> dict[str, bytes]:
+def files_for(code: str, altered: bool = False) -> dict[str, bytes]:
     """The data files that the code looks for, by name. A lone .mat file is the course's, however it is spelt."""
-    named = set(re.findall(r"[\w-]+\.mat(?=['\"])", code))
+    named = set(re.findall(r"[^\\/'\"\n]+\.mat(?=['\"])", code))
     names = (named if len(named) == 1 else set()) | ({"ex5data1.mat"} if "ex5data1" in code.lower() else set())
-    files = dict.fromkeys(sorted(names), _course_file(splits)) if names else {}
+    files = dict.fromkeys(sorted(names), _course_file(reservoirs(altered))) if names else {}
     return files | ({"wdbc.data": _uci_file()} if "wdbc.data" in code else {})
 
 
-def _course_file(splits: dict[str, tuple[Array, Array]]) -> bytes:
+def _course_file(splits: Splits) -> bytes:
     """ex5data1.mat, with these splits."""
     from scipy.io import savemat
 

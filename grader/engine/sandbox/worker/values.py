@@ -1,0 +1,112 @@
+"""The small arrays that a script makes, and the runs of numbers that pass through each of its lines."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import numbers
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from .imports import after_import
+
+Site = tuple[str, int, str, int]
+"""Origin, line, name and column. The column is PASSED for an argument of one of the author's functions."""
+PASSED = -1
+RESULT = "the result of "
+MAX_SIZE = 400
+_MAX_RUN, _OBJECTS_PER_SITE, _MAX_ARRAYS = 120, 16, 2000
+_LIBRARY_METHODS = {
+    "sklearn.preprocessing": {"PolynomialFeatures": "transform", "StandardScaler": "transform"},
+    "sklearn.linear_model": {"Ridge": "fit", "LinearRegression": "fit"},
+}
+
+
+class Values:
+    def __init__(self, caller: Callable[[], list[Any]]) -> None:
+        self._caller = caller
+        self._visits: Counter[Site] = Counter()
+        self._runs: dict[tuple[Site, int], list[float]] = {}
+        self._objects: dict[Site, dict[int, Any]] = {}
+        self._arrays: dict[tuple[Any, ...], tuple[Site, np.ndarray]] = {}
+        self._open = True
+        for module in _LIBRARY_METHODS:
+            after_import(module, self._watch_library)
+
+    def seen(self, site: Site, value: Any) -> Any:
+        if self._open and self._visits[site] <= _MAX_RUN:
+            self._visits[site] += 1
+            with contextlib.suppress(Exception):
+                for at, item in enumerate(value[:6] if isinstance(value, tuple) else [value]):
+                    self._note(site, at, item)
+        return value
+
+    def finish(self) -> list[dict[str, Any]]:
+        """Lists and arrays are read again, since they are often filled after they are named."""
+        self._open = False
+        for site, objects in self._objects.items():
+            for value in objects.values():
+                self._keep(site, value)
+        for (site, _), run in self._runs.items():
+            if len(run) <= _MAX_RUN:
+                self._keep(site, run)
+        self._objects.clear()
+        return [
+            {"origin": origin, "line": line, "name": name, "passed": column == PASSED}
+            | {"shape": array.shape, "numbers": array.ravel().tolist()}
+            for (origin, line, name, column), array in self._arrays.values()
+        ]
+
+    def _note(self, site: Site, at: int, value: Any) -> None:
+        if isinstance(value, numbers.Real) or (isinstance(value, np.ndarray) and value.size == 1):
+            self._runs.setdefault((site, at), []).append(float(np.asarray(value).item()))
+        elif isinstance(value, (list, dict)) or _is_small_array(value):
+            objects = self._objects.setdefault(site, {})
+            if len(objects) < _OBJECTS_PER_SITE:
+                objects[id(value)] = value
+                self._keep(site, value)
+
+    def _keep(self, site: Site, value: Any) -> None:
+        with contextlib.suppress(Exception):
+            for array in _arrays_in(value):
+                if 2 <= array.size <= MAX_SIZE and array.ndim <= 2 and len(self._arrays) < _MAX_ARRAYS:
+                    role = site[2] if site[2].startswith(RESULT) else site[-1] == PASSED
+                    self._arrays.setdefault((role, array.shape, array.tobytes()), (site, array))
+
+    def _watch_library(self, module: Any) -> None:
+        """What happens inside a pipeline is never given a name."""
+        for name, method in _LIBRARY_METHODS[module.__name__].items():
+            owner = getattr(module, name)
+            setattr(owner, method, self._watched(name, getattr(owner, method)))
+
+    def _watched(self, name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(method)
+        def watched(*args: Any, **kwargs: Any) -> Any:
+            result = method(*args, **kwargs)
+            origin, line = self._caller()
+            fitted = np.append(result.intercept_, result.coef_) if hasattr(result, "coef_") else result
+            self.seen((origin, line, name, 0), fitted)
+            return result
+
+        return watched
+
+
+def _is_small_array(value: Any) -> bool:
+    return hasattr(value, "__array__") and getattr(value, "size", 0) <= MAX_SIZE
+
+
+def _arrays_in(value: Any) -> Iterator[np.ndarray]:
+    if isinstance(value, dict):
+        for item in list(value.values())[:12]:
+            if isinstance(item, list) or _is_small_array(item):
+                with contextlib.suppress(TypeError, ValueError):
+                    yield from _arrays_in(item)
+    elif len(value) <= MAX_SIZE and all(map(_is_small, value if isinstance(value, list) else ())):
+        yield np.array(value, float).squeeze()
+
+
+def _is_small(item: Any) -> bool:
+    return len(item) <= MAX_SIZE if isinstance(item, (list, tuple)) else getattr(item, "size", 0) <= MAX_SIZE

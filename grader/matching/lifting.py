@@ -1,0 +1,187 @@
+"""The parts of a program that can be called: functions, methods, closures, and statements made into functions."""
+
+import ast
+import builtins
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from grader.engine.sandbox.worker.standins import SELF
+from grader.engine.submission.outline import Function, bound_names, functions_in, used_names
+from grader.engine.submission.program import Module, Program
+from grader.engine.submission.statements import Statement, split
+
+_MAX_SLICES, _MAX_INPUTS = 30, 5
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    function: Function
+    """That of a method or a closure is named after what it is in, as in Model.cost, and has no `self`."""
+    kind: Literal["function", "method", "closure", "statements"]
+    reads: tuple[str, ...] = ()
+    """The globals, cells and attributes from which it may take its inputs."""
+    answers: bool = True
+    """Whether it returns something, or may leave its answer in its object."""
+    is_final: bool = True
+    """False for statements whose result is worked on further, and so need not be right yet."""
+
+
+def parts_in(program: Program) -> list[Part]:
+    parts = {}
+    for module in program.modules:
+        for function in module.functions.values():
+            nodes = (each for node in function.statement.nodes for each in ast.walk(node))
+            own = next((each for each in nodes if getattr(each, "name", "") == function.name), None)
+            parts[function.address] = _part(module, function, own, "function", set())
+        for statement in module.statements:
+            for node in statement.nodes:
+                parts |= {part.function.address: part for part in _inside(module, statement, node, "", set())}
+    return list(parts.values())
+
+
+def _part(module: Module, function: Function, node: ast.AST | None, kind: str, enclosing: set[str]) -> Part:
+    if node is None:
+        return Part(function, "function")
+    reads = used_names(node) & (module.names - set(module.functions) | enclosing) - set(function.parameters)
+    returns = any(isinstance(each, ast.Lambda) or _returns_something(each) for each in ast.walk(node))
+    return Part(function, kind, tuple(sorted(reads)), answers=returns or kind == "method")  # type: ignore[arg-type]
+
+
+def _returns_something(node: ast.AST) -> bool:
+    return isinstance(node, ast.Return) and node.value is not None
+
+
+def _inside(module: Module, statement: Statement, owner: ast.AST, path: str, enclosing: set[str]) -> Iterator[Part]:
+    if not isinstance(owner, ast.FunctionDef | ast.ClassDef):
+        return
+    is_class, path = isinstance(owner, ast.ClassDef), f"{path}{owner.name}."
+    if isinstance(owner, ast.FunctionDef):
+        enclosing = enclosing.union(*map(bound_names, owner.body), (each.arg for each in owner.args.args))
+    for node in _flattened(owner.body):
+        for function in functions_in(module.path, [_located(statement, node)]).values():
+            part = _part(module, replace(function, name=path + function.name), node, "closure", enclosing)
+            if not is_class:
+                yield part
+            elif path.count(".") == 1 and isinstance(node, ast.FunctionDef) and node.name != "__init__":
+                yield _method(part, node, owner.body)
+        yield from _inside(module, statement, node, path, enclosing)
+
+
+def _method(part: Part, node: ast.FunctionDef, siblings: list[ast.stmt]) -> Part:
+    count = int("staticmethod" not in map(ast.unparse, node.decorator_list))
+    function, methods = part.function, {each.name: each for each in siblings if isinstance(each, ast.FunctionDef)}
+    names = list(_attributes_read(node))
+    for name in names:
+        names += [each for each in _attributes_read(methods[name]) if each not in names] if name in methods else []
+    reads = (*dict.fromkeys(SELF + name for name in names if name not in methods), *part.reads)
+    own = replace(function, parameters=function.parameters[count:], required=function.required - count)
+    return Part(own, "method", reads)
+
+
+def _attributes_read(method: ast.FunctionDef) -> Iterator[str]:
+    receiver = [each.arg for each in method.args.args[:1]]
+    for node in ast.walk(method):
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load) and [ast.unparse(node.value)] == receiver:
+            yield node.attr
+
+
+def _flattened(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """The statements of one scope, without the loops and blocks around them."""
+    for node in body:
+        if isinstance(node, ast.For | ast.While | ast.If | ast.With | ast.Try):
+            yield from _flattened([*node.body, *getattr(node, "orelse", [])])
+        else:
+            yield node
+
+
+def _located(statement: Statement, node: ast.stmt) -> Statement:
+    head = statement.nodes[0]
+    first = min(each.lineno for each in [head, *getattr(head, "decorator_list", [])])
+    return Statement(statement.origin, statement.line + node.lineno - first, ast.unparse(node), (node,))
+
+
+def slices_in(program: Program, is_input: Callable[[str], bool]) -> list[Part]:
+    """Each variable that is worked out from a few inputs, as a function of those. Its statement defines that."""
+    parts: list[Part] = []
+    for module in program.modules:
+        scopes = [[(each, node) for each in module.statements for node in _flattened(list(each.nodes))]]
+        scopes += [
+            [(each, inner) for inner in _flattened(node.body)]
+            for each in module.statements
+            for top in each.nodes
+            for node in ast.walk(top)
+            if isinstance(node, ast.FunctionDef)
+        ]
+        known = {name for _, node in scopes[0] if not _assignments(node) for name in bound_names(node)}
+        for scope in scopes:
+            steps = [_located(each, step) for each, node in scope for step in _assignments(node)]
+            parts += filter(None, (_slice(module, steps, at, known, is_input) for at in range(len(steps))))
+    return parts[:_MAX_SLICES]
+
+
+def _assignments(node: ast.stmt) -> list[ast.stmt]:
+    match node:
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
+            return [ast.copy_location(ast.Assign([target], value), node) for target, value in zip(targets, values)]
+    return [node] if isinstance(node, ast.Assign | ast.AugAssign) else []
+
+
+def _target(step: Statement) -> str:
+    node = step.nodes[0]
+    target = node.targets[0] if isinstance(node, ast.Assign) else vars(node)["target"]
+    return getattr(target.value if isinstance(target, ast.Subscript) else target, "id", "")
+
+
+def _variables(step: Statement) -> set[str]:
+    """Those that it reads. One that it changes in part is among them."""
+    names = [each for each in ast.walk(step.nodes[0]) if isinstance(each, ast.Name)]
+    changed = {_target(step)} if isinstance(step.nodes[0], ast.AugAssign) else set()
+    return {each.id for each in names if isinstance(each.ctx, ast.Load)} | changed
+
+
+def _slice(
+    module: Module, steps: list[Statement], at: int, known: set[str], is_input: Callable[[str], bool]
+) -> Part | None:
+    last, name = steps[at], _target(steps[at])
+    users = [each for each in steps[at + 1 :] if name in _variables(each)]
+    if not name or is_input(name) or (users and _target(users[0]) == name):
+        return None
+    taken, wanted = [], {name}
+    for step in reversed(steps[: at + 1]):
+        variables = _variables(step) - known - set(vars(builtins))
+        if _target(step) in wanted and not is_input(_target(step)) and variables:
+            taken.append(step.text)
+            wanted = wanted - {_target(step)} | variables
+    if not 3 <= len(wanted) <= _MAX_INPUTS:
+        return None
+    text = f"def {name}_at_line_{last.line}({', '.join(sorted(wanted))}): {'; '.join(reversed(taken))}; return {name}"
+    (definition,) = split(last.origin, "\n" * (last.line - 1) + text)
+    functions = functions_in(module.path, [definition]).values()
+    return next((Part(function, "statements", is_final=not users) for function in functions), None)
+
+
+def with_value(program: Program, name: str, old: float, new: float) -> Program:
+    """The program with `name = new` wherever it says `name = old`."""
+
+    def changed(statement: Statement) -> list[Statement]:
+        lines = statement.source.split("\n")
+        values = [value for each, value in constants_in(ast.parse(statement.source)) if each == name]
+        for value in (each for each in reversed(values) if each.value == old):
+            line = lines[value.lineno - 1].encode()
+            lines[value.lineno - 1] = f"{line[: value.col_offset].decode()}{new}{line[value.end_col_offset :].decode()}"
+        return split(statement.origin, "\n".join(lines)) if values else [statement]
+
+    def statements(module: Module) -> list[Statement]:
+        return [new for each in module.statements for new in ([each] if each.error else changed(each))]
+
+    return replace(program, modules=[replace(module, statements=statements(module)) for module in program.modules])
+
+
+def constants_in(tree: ast.AST) -> Iterator[tuple[str, ast.Constant]]:
+    """Each variable that is given a literal."""
+    for node in ast.walk(tree):
+        for step in _assignments(node) if isinstance(node, ast.Assign) else ():
+            match step:
+                case ast.Assign([ast.Name(name)], ast.Constant() as value):
+                    yield name, value
