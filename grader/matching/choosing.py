@@ -45,7 +45,9 @@ class Chooser:
     def find(self) -> Match | None:
         """Names say where to look first. Behaviour that is right, or a known mistake, counts under any name."""
         parts = [part for part in self.parts if self._may_answer(part)]
-        likely = [part for part in parts if part.kind != "closure" and self._fits_name(part)]
+        likely = [
+            part for part in parts if part.kind != "closure" and self._fits_name(part) and not self._may_drive(part)
+        ]
         matches = [match for match in self._matches(likely) if self._counts(match)]
         if not any(match.agreement >= Agreement.MISTAKE and not self._is_unregularised(match) for match in matches):
             matches += filter(self._is_telling, self._matches(part for part in parts if part not in likely))
@@ -64,7 +66,13 @@ class Chooser:
         optimises = any(re.match(OPTIMISERS, name) for name in self.program.calls.reach(function.name))
         if function.is_stub or question_named(function.name) == "none" or (optimises and self.question in _ARITHMETIC):
             return False
+        if self._may_drive(part) and question_named(function.name) != self.question:
+            return False
         return part.answers or self.question in CURVES
+
+    def _may_drive(self, part: Part) -> bool:
+        """A method with no parameters that trains is often a whole step of the program, and slow."""
+        return part.kind == "method" and not part.function.parameters and self.question in ("train", *CURVES)
 
     def _fits_name(self, part: Part) -> bool:
         named = question_named(part.function.name)
@@ -77,7 +85,9 @@ class Chooser:
         part = match.adapter.part
         assert part is not None
         is_faulty = match.agreement == Agreement.MISTAKE and match.mistake != "broadcast" and part.is_final
-        is_sure = match.agreement == Agreement.RIGHT or (is_faulty and self.question in _ARITHMETIC)
+        is_sure = match.agreement == Agreement.RIGHT or (
+            is_faulty and (self.question in _ARITHMETIC or self._is_named(match))
+        )
         return is_sure and not self._is_unregularised(match)
 
     def _is_named(self, match: Match) -> bool:

@@ -46,6 +46,8 @@ def read(
     # Beside a right curve, a program may well keep the penalised costs that its optimiser reported.
     settings = [(each.features, each.arguments) for each in stored.right]
     wrong = [(each, panel) for each, panel in stored.wrong if (each.features, each.arguments) not in settings]
+    # With no axis to tell them apart, a lambda curve ends as a learning curve does.
+    wrong = [(each, panel) for each, panel in wrong if not each.by_its_end]
     # A figure that shows something else than what was stored is not excused by it.
     shown = (line.y for panel in (drawn.unexplained if is_learning else drawn.panels) for line in panel.lines)
     right = [line.y for panel in stored.explained for line in panel.lines]

@@ -11,6 +11,7 @@ from grader.engine.submission.outline import Function, bound_names, functions_in
 from grader.engine.submission.program import Module, Program
 from grader.engine.submission.statements import Statement, split
 
+Kind = Literal["function", "method", "closure", "statements"]
 _MAX_SLICES, _MAX_INPUTS = 30, 5
 
 
@@ -18,7 +19,7 @@ _MAX_SLICES, _MAX_INPUTS = 30, 5
 class Part:
     function: Function
     """That of a method or a closure is named after what it is in, as in Model.cost, and has no `self`."""
-    kind: Literal["function", "method", "closure", "statements"]
+    kind: Kind
     reads: tuple[str, ...] = ()
     """The globals, cells and attributes from which it may take its inputs."""
     answers: bool = True
@@ -40,12 +41,12 @@ def parts_in(program: Program) -> list[Part]:
     return list(parts.values())
 
 
-def _part(module: Module, function: Function, node: ast.AST | None, kind: str, enclosing: set[str]) -> Part:
+def _part(module: Module, function: Function, node: ast.AST | None, kind: Kind, enclosing: set[str]) -> Part:
     if node is None:
         return Part(function, "function")
     reads = used_names(node) & (module.names - set(module.functions) | enclosing) - set(function.parameters)
     returns = any(isinstance(each, ast.Lambda) or _returns_something(each) for each in ast.walk(node))
-    return Part(function, kind, tuple(sorted(reads)), answers=returns or kind == "method")  # type: ignore[arg-type]
+    return Part(function, kind, tuple(sorted(reads)), answers=returns)
 
 
 def _returns_something(node: ast.AST) -> bool:
@@ -76,7 +77,8 @@ def _method(part: Part, node: ast.FunctionDef, siblings: list[ast.stmt]) -> Part
         names += [each for each in _attributes_read(methods[name]) if each not in names] if name in methods else []
     reads = (*dict.fromkeys(SELF + name for name in names if name not in methods), *part.reads)
     own = replace(function, parameters=function.parameters[count:], required=function.required - count)
-    return Part(own, "method", reads)
+    stores = (each for each in ast.walk(node) if isinstance(each, ast.Attribute) and isinstance(each.ctx, ast.Store))
+    return Part(own, "method", reads, part.answers or any(stores))
 
 
 def _attributes_read(method: ast.FunctionDef) -> Iterator[str]:

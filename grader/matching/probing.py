@@ -26,6 +26,8 @@ from grader.matching.curves import is_axis
 
 _MAX_PROBES = 400
 _MAX_DIAGNOSES = 16
+_MAX_SLOW_PROBES, _MAX_SLOW_DIAGNOSES = 12, 3
+"""For a descent by hand, which takes thousands of steps at each call."""
 
 
 class Agreement(IntEnum):
@@ -85,7 +87,7 @@ class Prober:
 
     def among(self, conventions: Iterable[Convention], stop_when_right: bool = True) -> list[Match]:
         matches: list[Match] = []
-        for convention in islice(conventions, _MAX_PROBES):
+        for convention in islice(conventions, _MAX_SLOW_PROBES if self._descends_by_hand else _MAX_PROBES):
             try:
                 matches += self._try(convention)
             except Final as final:  # it hung, or ended its process
@@ -98,7 +100,7 @@ class Prober:
         unexplained = (
             match for match in matches if match.agreement == Agreement.FORM and match.adapter.passings not in right
         )
-        for match in islice(unexplained, _MAX_DIAGNOSES):
+        for match in islice(unexplained, _MAX_SLOW_DIAGNOSES if self._descends_by_hand else _MAX_DIAGNOSES):
             self._diagnose(match)
         return matches
 
@@ -107,6 +109,7 @@ class Prober:
         lacks = {"contract", "like", "penalized"} | (
             {"lam", "lambdas"} - slots if self.candidate.question in CURVES else set()
         )
+        # A step that suits one scale of data fails on another, which is no fault.
         lacks |= {"unscaled"} if slots & {"step", "iterations"} or self._descends_by_hand else set()
         passes = tuple(passing.constant.rpartition(":")[2] for passing in convention if passing.slot == "function")
         question = self.candidate.asked
@@ -115,10 +118,11 @@ class Prober:
 
     @cached_property
     def _descends_by_hand(self) -> bool:
-        """A step that suits one scale of data fails on another, which is no fault."""
+        """Whether it trains with no library's solver."""
         function = self.candidate.function
         reached = self.sandbox.setting.program.calls.reach(function.name)
-        return not any(re.match(SOLVERS, name) for name in reached)
+        trains = self.candidate.question in ("train", *CURVES)
+        return trains and not any(re.match(SOLVERS, name) for name in reached)
 
     def _try(self, convention: Convention) -> Iterator[Match]:
         adapter = self._adapter(convention)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from grader.engine.checking.answers import Answers, Binding
 from grader.engine.exercises.exercise import Exercise
 from grader.engine.result import QuestionResult
-from grader.engine.submission.outline import Function, bound_names
+from grader.engine.submission.outline import Function, bound_names, used_names
 from grader.engine.submission.program import Program
 
 _MISSPELT = 0.85
@@ -58,8 +58,9 @@ class Overlooked:
             ):
                 yield each.reason
         if not has_stub or (is_template and not is_left_blank):
-            nodes = (node for module in program.modules for node in module.nodes)
-            code = "\n".join(self._bare(node) for node in nodes if self._is_added(node))
+            nodes = [node for module in program.modules for node in module.nodes]
+            used = {name for node in nodes for name in used_names(node)}
+            code = "\n".join(self._bare(node) for node in nodes if self._is_added(node) and not _is_idle(node, used))
             if line := self._trace(question, code):
                 yield f"No function could be matched to this, but the code may do it: `{line}`."
 
@@ -116,6 +117,12 @@ class Overlooked:
             elif isinstance(child, ast.Call) and getattr(child.func, "id", "") in provided:
                 child.func = ast.Name("_")
         return ast.unparse(copy)
+
+
+def _is_idle(node: ast.stmt, used: set[str]) -> bool:
+    """A list of numbers that nothing reads."""
+    is_list = isinstance(node, ast.Assign) and isinstance(node.value, ast.List | ast.Tuple) and not used_names(node)
+    return is_list and used.isdisjoint(bound_names(node))
 
 
 def _code_of(function: Function) -> list[str]:

@@ -49,6 +49,7 @@ class Explanation:
         """The lines that show its training curve, and those that show its validation curve."""
         curves = self.curves(altered)
         if self.by_its_end:
+            lines = [line for line in lines if len(line.x) in (11, 12) and line.x[-1] != self.arguments["lam"]]
             found = [[line for line in lines if is_close(line.y[-1], curve[-1], _BY_ITS_END)] for curve in curves]
             plain = wrong_curve()(*self.features.splits(altered), **self.arguments)[0][-1]
             return found if all(found) and curves[0][-1] > 1.1 * plain else None

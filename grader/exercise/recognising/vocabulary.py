@@ -30,7 +30,7 @@ SOUGHT = {
     ),
     "lambda_curve_errors": Sought(
         "(val|cv|lam).*cur|(select|choose|find|cv|tune).*lam|lam.*(select|sweep)|验证曲线",
-        r"(?i)valid\w*cur|for .*(0\.003|\.01, 0?\.1\b|la?mb?d|\b(reg|alpha|l)(s|_\w+)?\b)",
+        r"(?i)valid\w*cur|0\.003|\.01, 0?\.1\b|for .*(la?mb|lmd|\b(reg|alpha)(s|_\w+)?\b)",
         _SPLITS,
         ("lambdas", "X_test", "y_test", *_TRAINING),
     ),
