@@ -148,6 +148,8 @@ def _slots_held(seen: Argument | None, wanted: list[str]) -> list[str]:
     """The slots that suit what an argument held. That of its own split comes first."""
     held = data_in(seen)
     family = [slot for slot in wanted if held and slot.partition("_")[0].lower() == held[0].lower()]
+    # A line's predictions follow x too.
+    family += ["predictions"] if held and held[0] == "X" and "predictions" in wanted else []
     return sorted(family, key=lambda slot: slot != held)
 
 

@@ -149,7 +149,10 @@ class Prober:
             adapter = replace(adapter, in_columns=in_columns)
             pairs = [_in_order(*pair, names if len(names) == len(parts) else []) for pair in combinations(curves, 2)]
         else:
-            adapter, axes = replace(adapter, draws=True), [line.x for line in lines if line.x[1] - line.x[0] != 1]
+            adapter, axes = (
+                replace(adapter, draws=True),
+                [line.x for line in lines if line.x[1] - line.x[0] != 1 and min(line.x) >= 0],
+            )
             labels = [line.label for line in lines[:5]]
             pairs = [_in_order(*pair, labels) for pair in combinations(range(len(labels)), 2)]
         if self.candidate.question == "learning_curve_errors":
