@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
 
-from grader.engine.exercises.folder import BUILT_IN, read_exercise, read_within_limit
+from grader.engine.loading.folder import BUILT_IN, read_exercise, read_within_limit
 from grader.engine.plumbing import tomlfile
 from grader.engine.plumbing.errors import UsageError
 from grader.engine.sandbox.limits import Limits
 from grader.engine.submission.files import is_code
 
 if TYPE_CHECKING:
-    from grader.engine.exercises.exercise import Exercise
+    from grader.engine.loading.exercise import Exercise
 
 READY_RUBRICS = Path(importlib.import_module(BUILT_IN).__path__[0], "rubrics")
 
@@ -53,7 +53,7 @@ class Rubric(RubricFile, frozen=True):
     data_files: dict[str, bytes] = {}
 
     def load_exercise(self) -> "Exercise":
-        from grader.engine.exercises.exercise import load_exercise  # imports Hypothesis, which takes a while
+        from grader.engine.loading.exercise import load_exercise  # imports Hypothesis, which takes a while
 
         return load_exercise(tuple(self.exercise_files.items()), tuple(self.check_sources.items()))
 

@@ -10,7 +10,7 @@ from grader.engine.checking.answers import Binding, steps_to
 from grader.engine.checking.failure import Call
 from grader.engine.checking.forms import numbers_in, shape_of
 from grader.engine.sandbox.replies import Line
-from grader.engine.sandbox.worker.standins import Argument, StandIn
+from grader.engine.sandbox.worker.standins import Source, StandIn
 from grader.engine.sandbox.worker.wire import Reference, Table
 from grader.exercise import oracle
 from grader.matching.lifting import Part
@@ -147,20 +147,20 @@ class Adapter(Binding):
             or self.question.returns not in _ANSWERS
         ):
             return []
-        arguments = [self._argument(slots[name]) if name in slots else Argument(None, [], 0) for name in needed]
+        arguments = [self._argument(slots[name]) if name in slots else Source(None, [], 0) for name in needed]
         if self.part.kind == "method" and isinstance(self.pick, str):
             return []  # it may leave its answer in its object
         own = StandIn(self.name, *self.question.excerpt, arguments, list(self.function.parameters), pick=self.pick)
         own.result_steps = ["ones dropped"] * (self.question.returns == "matrix" and not self.gives_ones)
         return [own, *(stand_in for helper in self.helpers for stand_in in helper.stand_ins())]
 
-    def _argument(self, passing: Passing) -> Argument:
+    def _argument(self, passing: Passing) -> Source:
         """Turns what the author passes back into what the question takes."""
         if passing.slot in MATRIX_SLOTS:
             steps = ["floats", *["grid", "transposed"] * ("transposed" in passing.shape)]
-            return Argument(passing.name, [*steps, "grid" if "with ones" in passing.shape else "ones added"])
+            return Source(passing.name, [*steps, "grid" if "with ones" in passing.shape else "ones added"])
         unwrapping = ["grid", "ones dropped"] * (passing.shape == "with ones")
-        return Argument(passing.name, unwrapping + steps_to(self.question, passing.slot))
+        return Source(passing.name, unwrapping + steps_to(self.question, passing.slot))
 
 
 _ANSWERS = ["number", "vector", "matrix"]

@@ -135,7 +135,9 @@ def test_questions_read_their_own_data_and_submissions_the_rubrics(written, scra
         "np.array([1.5, 2])", 'np.loadtxt(__import__("pathlib").Path(__file__).parents[1] / "data/x.txt")'
     )
     rubric = written('data = ["tables/factor.csv"]', double=checks)
-    assert graded(rubric, "import numpy as np\nF = np.loadtxt('factor.csv')\ndef double(x): return F * x").score == 2
+    assert (
+        graded(rubric, "import numpy as np\nF = np.loadtxt('Data/factor.csv')\ndef double(x): return F * x").score == 2
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

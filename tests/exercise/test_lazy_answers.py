@@ -96,4 +96,7 @@ def test_a_harmless_guard_or_a_default_solver_does_not(scratch, question, old, n
 
 def test_right_work_that_is_too_slow_only_far_beyond_the_lesson_loses_nothing(scratch):
     slow = starting_with("poly_features", "while degree > 24: pass")
-    assert scratch.grade(slow, "poly_features", limits={"call_seconds": 0.5}).score == 4
+    (result,) = scratch.grade(slow, "poly_features", limits={"call_seconds": 0.5}).questions
+    assert (result.score, "ran out of time" in result.notes[0]) == (4, True)
+    crashing = starting_with("poly_features", "if degree > 24: __import__('os')._exit(1)")
+    assert scratch.grade(crashing, "poly_features").score < 4

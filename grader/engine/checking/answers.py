@@ -8,7 +8,7 @@ from grader.engine.checking.failure import Call
 from grader.engine.checking.forms import numbers_in
 from grader.engine.checking.question import Question
 from grader.engine.result import CheckStatus, Figure
-from grader.engine.sandbox.worker.standins import Argument, StandIn
+from grader.engine.sandbox.worker.standins import Source, StandIn
 from grader.engine.sandbox.workers import Workers
 from grader.engine.submission.outline import Function
 from grader.engine.submission.program import Program
@@ -68,7 +68,7 @@ class Binding:
         if not question.answers:
             return []
         arguments = [
-            Argument(at, steps_to(question, name), None if each.default is each.empty else each.default)
+            Source(at, steps_to(question, name), None if each.default is each.empty else each.default)
             for at, (name, each) in enumerate(question.signature.parameters.items())
         ]
         return [StandIn(self.name, *question.excerpt, arguments, question.parameters)]

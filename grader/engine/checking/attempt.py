@@ -17,17 +17,19 @@ class Attempt:
     stand_ins: list[str]
     outcomes: list[tuple[Check, CheckOutcome]]
     mistakes: dict[Kind, Mistake]
+    notes: list[str]
 
     @classmethod
     def make(cls, suite: Suite, binding: Binding, student: Student, stand_ins: list[str]) -> "Attempt":
         outcomes: list[tuple[Check, CheckOutcome]] = []
-        final = None
+        final, notes = None, []
         for check in suite.checks(binding.question.name):
             if not check.marks.needs & binding.lacks:
                 # Only the first failure is shown in full, so only that is worth shrinking.
                 outcome = final or suite.run(check, student, shrink=not any(each.failure for _, each in outcomes))
                 hit_limit = outcome.failure is not None and outcome.failure.kind == "limit"
-                if hit_limit and check.marks.demanding and not final:
+                if outcome.failure and outcome.failure.is_exhaustion and check.marks.demanding and not final:
+                    notes.append(f"Left out, since the function ran out of time or memory there: {check.title}")
                     continue
                 if hit_limit or outcome.status == "review" or (outcome.status == "missing" and not outcomes):
                     final = outcome
@@ -37,7 +39,7 @@ class Attempt:
         passed = [check.marks for check, outcome in outcomes if outcome.status == "passed"]
         published = any(marks.published for marks in passed) and all(marks.supporting for marks in passed)
         evidence = Evidence(getattr(student, binding.question.name), failures, published)
-        return cls(student, stand_ins, outcomes, recognise(evidence))
+        return cls(student, stand_ins, outcomes, recognise(evidence), notes)
 
     def has(self, status: str) -> bool:
         return any(outcome.status == status for _, outcome in self.outcomes)

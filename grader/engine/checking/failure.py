@@ -30,6 +30,9 @@ class Call:
 class Failure(AssertionError):
     """The student's function is wrong. `text` continues the sentence that begins with the call."""
 
+    is_exhaustion = False
+    """Whether the limit that it hit was that of time or of memory."""
+
     def __init__(self, kind: Kind, text: str, call: Call | None = None, whole: bool = False) -> None:
         super().__init__(text)
         self.kind, self.text, self.call = kind, text, call

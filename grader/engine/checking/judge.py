@@ -36,7 +36,7 @@ class Judge:
         attempt = self._best_attempt(binding)
         result = attempt.result(question, points)
         result.location = binding.function.where if binding.function else ""
-        result.notes = list(binding.notes)
+        result.notes = [*binding.notes, *attempt.notes]
         doubt = binding.doubt
         if not binding.is_general and attempt.kinds == {"raised"}:
             doubt = doubt or "it raises only on inputs that it may not be meant for"
@@ -51,8 +51,10 @@ class Judge:
         question = binding.question.name
         if question not in self._attempts:
             self._under_way.add(question)
-            self._attempts[question] = self._try_in_turn(binding, self._upstream(binding))
-            self._under_way.remove(question)
+            try:
+                self._attempts[question] = self._try_in_turn(binding, self._upstream(binding))
+            finally:
+                self._under_way.remove(question)
         return self._attempts[question]
 
     def _try_in_turn(self, binding: Binding, upstream: list[Binding]) -> Attempt:

@@ -10,7 +10,7 @@ import numpy as np
 from grader.engine.checking.answers import Binding, Verdict
 from grader.engine.checking.failure import Call, Failure, Final, Missing, Review
 from grader.engine.checking.forms import conform
-from grader.engine.sandbox.process import Stopped, Undecided
+from grader.engine.sandbox.process import Exhausted, Stopped, Undecided
 from grader.engine.sandbox.replies import Error
 from grader.engine.sandbox.sandbox import Sandbox
 from grader.engine.sandbox.worker.standins import StandIn
@@ -105,7 +105,9 @@ class StudentFunction:
         try:
             call.reply = self._sandbox.call(self.binding.address, args, kwargs, call.outer, run, self._stand_ins)
         except Stopped as stopped:
-            raise Final(Failure("limit", str(stopped), call)) from None
+            failure = Failure("limit", str(stopped), call)
+            failure.is_exhaustion = isinstance(stopped, Exhausted)
+            raise Final(failure) from None
         except Undecided as undecided:
             raise Review(f"There is no verdict, since {undecided}.") from None
         return call

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from grader.engine.checking.answers import Answers, Binding
 from grader.engine.checking.question import Question
-from grader.engine.exercises.exercise import Exercise
+from grader.engine.loading.exercise import Exercise
 from grader.engine.sandbox.sandbox import Setting
 from grader.engine.sandbox.workers import Workers
 from grader.engine.submission.lifting import lifted
@@ -14,7 +14,7 @@ from grader.engine.submission.program import Module, Program
 from grader.engine.submission.statements import ALWAYS
 
 ENOUGH_OF_OUR_NAMES = 7
-_IN_EVERY_HANDOUT = "BIASVAR_GRADING"
+_HANDOUT_MARK = "BIASVAR_GRADING"
 
 
 def is_template_work(program: Program, exercise: Exercise, asked: Collection[str]) -> bool:
@@ -24,7 +24,7 @@ def is_template_work(program: Program, exercise: Exercise, asked: Collection[str
     named |= {name for name in own if program.syntax_error_in(name)}
     functions = [each for each in program.functions if each.name in own]
     fitting = named - {each.name for each in functions if not exercise.questions[each.name].suits(each)}
-    is_handout = _IN_EVERY_HANDOUT in program.text and own & set(asked) <= fitting
+    is_handout = _HANDOUT_MARK in program.text and own & set(asked) <= fitting
     if is_handout or len(fitting) >= ENOUGH_OF_OUR_NAMES or exercise.matcher is None:
         return True
     hosts = {each.owner for module in program.modules for each in module.definitions if each.name in own}

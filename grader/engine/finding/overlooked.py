@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.engine.checking.answers import Answers, Binding
-from grader.engine.exercises.exercise import Exercise
+from grader.engine.loading.exercise import Exercise
 from grader.engine.result import QuestionResult
 from grader.engine.submission.outline import Function, bound_names, used_names
 from grader.engine.submission.program import Program

@@ -25,6 +25,10 @@ class Stopped(Exception):
     """The worker is gone, through the doing of the code that it ran."""
 
 
+class Exhausted(Stopped):
+    """It ran out of time or of memory."""
+
+
 class Undecided(Exception):
     """The worker is gone, for a reason that says nothing about the code that it was running."""
 
@@ -134,9 +138,9 @@ class WorkerProcess:
         if processes > MAX_PROCESSES:
             return Stopped(f"started more than {MAX_PROCESSES} processes")
         if self._memory_at_start is not None and memory - self._memory_at_start > limits.memory_mb * 2**20:
-            return Stopped(f"ran out of memory (MemoryError): the limit is {limits.memory_mb:g} MB")
+            return Exhausted(f"ran out of memory (MemoryError): the limit is {limits.memory_mb:g} MB")
         if request and request.spent > request.allowed:
-            return Stopped(f"timed out: the time limit is {request.allowed:g} s. Is there an endless loop?")
+            return Exhausted(f"timed out: the time limit is {request.allowed:g} s. Is there an endless loop?")
         if request and request.ticks * _TICK > WALL_CLOCK_FACTOR * request.allowed:
             return Undecided("the code waited too long, or the machine was too busy to run it")
         if self._budget.spent > limits.submission_seconds:

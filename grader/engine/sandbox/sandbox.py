@@ -13,7 +13,7 @@ import msgspec
 from grader.engine.plumbing.decoding import encodable
 from grader.engine.sandbox import launch
 from grader.engine.sandbox.limits import Limits
-from grader.engine.sandbox.process import Budget, Stopped, Undecided, WorkerProcess
+from grader.engine.sandbox.process import Budget, Exhausted, Stopped, Undecided, WorkerProcess
 from grader.engine.sandbox.replies import Error, Reply
 from grader.engine.sandbox.worker import wire
 from grader.engine.sandbox.worker.standins import StandIn
@@ -220,7 +220,7 @@ class Sandbox:
             except (ValueError, TypeError, KeyError, AttributeError, RecursionError, msgspec.ValidationError):
                 raise Stopped("interfered with the worker's answer") from None
             if reply.error and reply.error.kind == "MemoryError":
-                raise Stopped(f"ran out of memory (MemoryError): the limit is {self.setting.limits.memory_mb:g} MB")
+                raise Exhausted(f"ran out of memory (MemoryError): the limit is {self.setting.limits.memory_mb:g} MB")
         except BaseException:
             self.close()
             raise

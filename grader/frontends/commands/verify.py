@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from grader.engine.exercises.folder import MODEL_ANSWER
 from grader.engine.job import PACKAGE, job_from
+from grader.engine.loading.folder import MODEL_ANSWER
 from grader.engine.plumbing import tomlfile
 from grader.engine.plumbing.errors import UsageError
 from grader.engine.rubric import locate

@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 
 from grader.engine.checking.question import Question
-from grader.engine.exercises.folder import LESSON
+from grader.engine.loading.folder import LESSON
 from grader.engine.plumbing.errors import UsageError
 from grader.engine.rubric import Rubric, refuse_unknown
 from grader.frontends.handout import entries, formats, selection

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from grader.engine.exercises.exercise import CODE_BLOCK
+from grader.engine.loading.exercise import CODE_BLOCK
 
 # A $$ line is for notebooks, and the indented lines right below it are the same formula for a script.
 _FORMULA = re.compile(r"^(?P<latex>\$\$.*\$\$\n)(?P<plain>(?: {4}.*\n)+)", re.MULTILINE)

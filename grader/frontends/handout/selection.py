@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from grader.engine.exercises.exercise import CODE_BLOCK
+from grader.engine.loading.exercise import CODE_BLOCK
 from grader.engine.submission.outline import NameGraph, bound_names, used_names
 from grader.engine.submission.statements import Statement, split
 

@@ -32,7 +32,7 @@ _STEPS: dict[str, Callable[[Any], Any]] = {
 _packages = (f"_stand_in_{number}" for number in itertools.count())
 
 
-class Argument(NamedTuple):
+class Source(NamedTuple):
     """Where one of the right function's arguments comes from."""
 
     source: int | str | None
@@ -48,7 +48,7 @@ class StandIn:
     """The right function, as module:name."""
     sources: dict[str, str]
     """The modules that define it."""
-    arguments: list[Argument]
+    arguments: list[Source]
     parameters: list[str]
     """The signature to assume where the student wrote no function."""
     module: str = ""

@@ -44,6 +44,9 @@ def supply_files(files: dict[str, str]) -> None:
 
     for owner, name in [(builtins, "open"), (io, "open"), (os, "stat"), (os.path, "exists"), (os.path, "isfile")]:
         setattr(owner, name, redirected(getattr(owner, name)))
+    # np.loadtxt keeps an `open` of its own.
+    datasource = sys.modules["numpy.lib._datasource"]
+    vars(datasource)["open"] = redirected(datasource.open)
     change_folder = os.chdir
     vars(os)["chdir"] = lambda path: change_folder(path) if os.path.isdir(path) else None
     after_import("urllib.request", lambda module: _serve_urls(module, find))

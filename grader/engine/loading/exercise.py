@@ -17,9 +17,9 @@ from pathlib import Path
 
 from grader.engine.checking.excerpt import excerpt_of
 from grader.engine.checking.question import Question
-from grader.engine.exercises.checkfiles import add_file
-from grader.engine.exercises.folder import BUILT_IN, LESSON, QUESTIONS
-from grader.engine.exercises.matcher import Matcher
+from grader.engine.loading.checkfiles import add_file
+from grader.engine.loading.folder import BUILT_IN, LESSON, QUESTIONS
+from grader.engine.loading.matcher import Matcher
 from grader.engine.plumbing.decoding import decode
 from grader.engine.plumbing.errors import UsageError
 from grader.engine.plumbing.tomlfile import suggestion
