@@ -17,7 +17,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 USED_MODULES = [
     *(
         "grader.frontends.cli",
-        "grader.engine.run",
+        "grader.engine.grading",
         "matplotlib.pyplot",
         "pandas",
         "scipy.io",
