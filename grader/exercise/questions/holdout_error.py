@@ -70,9 +70,19 @@ def test_error_alone(student: Student, splits: problems.Splits, lam: float) -> N
     assert_right(student.holdout_error, *splits, lam, penalized=False)
 
 
-@points(0.75, published=True)
+@points(0.5, published=True)
 def test_published_figures(student: Student) -> None:
     """At degree 8 it is 8.5822 at lambda 0.3, and the textbook's error is 3.8599 at lambda 3."""
+    training = data.degree8("train")
+    assert_close(student.holdout_error(*training, *data.degree8("test"), 0.3), 8.5822, PUBLISHED)
+    assert_close(
+        student.holdout_error(*training, *data.degree8("test", "train"), 3, penalized=False), 3.8599, PUBLISHED
+    )
+
+
+@points(0.25, published=True)
+def test_published_sweeps(student: Student) -> None:
+    """It gives the lesson's other figures at degree 8, from lambda 0.1 up."""
     for penalized, scaled_by, lam in product([True, False], [None, "train"], data.STABLE_LAMBDAS):
         arguments = *data.degree8("train"), *data.degree8("test", scaled_by), lam
         figure = student.holdout_error(*arguments, penalized=penalized)
