@@ -175,7 +175,10 @@ class Replacements:
 
 
 class assigned:
-    """Within a `with` block, the names have these values."""
+    """Within a `with` block, the names have these values.
+
+    It is no generator, since one that is dropped unclosed would undo a stand-in that is meant to stay.
+    """
 
     def __init__(self, namespace: Namespace, values: Namespace) -> None:
         self._namespace, self._values = namespace, values
