@@ -45,7 +45,7 @@ def findings(question: QuestionResult) -> list[Finding]:
             first.heading or first.title,
             first.quote,
             first.message,
-            "\n".join(filter(None, [first.advice, hints.get(cause, "").removeprefix(first.heading).strip()])),
+            "\n".join(filter(None, [hints.get(cause, "").removeprefix(first.heading).strip(), first.advice])),
             [check.title for check in others if cause != _UNDEFINED],
         )
         for cause, (first, *others) in sorted(by_cause.items(), key=lambda group: group[0] != "shape")

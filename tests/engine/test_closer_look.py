@@ -392,6 +392,44 @@ def test_a_slip_is_found_above_the_line_where_it_shows(scratch, question, body, 
     assert all(each in said for each in words), said
 
 
+BOUNDED = """from scipy.optimize import minimize
+start = np.zeros(X.shape[1])
+fine = {"ftol": 1e-14, "gtol": 1e-10}
+return minimize(cost, start, (X, y, lam), "L-BFGS-B", gradient, bounds=[(0, None)] * len(start), options=fine).x"""
+LYING_DOWN = """table = np.zeros((degree + 1, len(x)))
+for power in range(degree + 1):
+    table[:, power] = x.astype(float) ** power
+return table"""
+ONE_DIVIDED = """rng = np.random.default_rng(seed)
+a, b = np.zeros(len(y)), np.zeros(len(y))
+for size in range(1, len(y) + 1):
+    for _ in range(repeats):
+        rows, held = rng.choice(len(y), size), rng.choice(len(y_val), size)
+        theta = train(X[rows], y[rows], lam)
+        a[size - 1] += cost(theta, X[rows], y[rows], 0)
+        b[size - 1] += cost(theta, X_val[held], y_val[held], 0)
+return a, b / repeats"""
+
+
+@pytest.mark.parametrize(
+    "question, body, words",
+    [
+        ("train", BOUNDED, ["Line 6: `bounds=[(0, None)] * len(start)` spoils the result."]),
+        ("poly_features", LYING_DOWN, ["Line 3: the parts of `(degree + 1, len(x))` are in the wrong order."]),
+        ("random_learning_curve_errors", ONE_DIVIDED, ["lacks a factor", "in `train_errors`"]),
+    ],
+)
+def test_the_piece_at_fault_is_singled_out(scratch, question, body, words):
+    said = text.feedback(graded(scratch, question, body))
+    assert all(each in said for each in words), said
+
+
+def test_an_outer_constant_that_stands_for_an_argument_is_found(scratch):
+    source = slipped(("for lam in lambdas", "for lam in GRID")) + "\nGRID = [0, 1, 3]\n"
+    (curve,) = scratch.grade(source, "lambda_curve_errors").questions
+    assert "at `GRID`, the argument `lambdas` is needed" in text.feedback(curve)
+
+
 def test_a_loops_whole_outcome_is_not_asked_of_one_round(scratch):
     body = (
         "errors = np.array([])\nfor degree in degrees:\n"

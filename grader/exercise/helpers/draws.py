@@ -9,13 +9,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from grader.authoring import Call, StudentFunction, tr
+from grader.authoring import Call, StudentFunction, tr, translatable
 
 from .. import oracle
 from .remembering import remembered
 from .tolerances import SOLVER
 
 Array = np.ndarray
+
+
+def could_be_right(call: Call) -> bool:
+    """A mean of several draws is known only to lie between their extremes."""
+    problem = list(call.arguments.values())[:5]
+    if {*map(len, call.value)} != {len(call.arguments["y"])}:
+        return False
+    if call.arguments["repeats"] == 1:
+        return impossible_size(call) is None
+    return all(
+        _near(error, np.clip(error, outcomes.min(), outcomes.max()), 1)
+        for size, pair in enumerate(zip(*call.value), start=1)
+        for error, outcomes in zip(pair, _outcomes(size, *problem))
+    )
 
 
 def impossible_size(call: Call, **variant: Any) -> int | None:
@@ -82,13 +96,14 @@ def level(function: StudentFunction, y: ArrayLike, y_val: ArrayLike, **options: 
     return function(*level_arguments(y, y_val), **options)
 
 
-def size_not_averaged(function: StudentFunction, seed: int) -> int | None:
+def not_averaged(function: StudentFunction, seed: int) -> str | None:
     """Single draws give errors of 0 or 0.5, so a mean of many lies strictly between."""
+    fault = translatable("At size {size}, one draw gives 0 or 0.5 in `{curve}`, so a mean of many should lie between.")
     training = level(function, [0, 0, 2], [0, 0, 0], repeats=42, seed=seed).train_errors
     if len(training) != 3 or not 0.005 < training[1] < 0.495:
-        return 2
+        return tr(fault, size=2, curve="train_errors")
     validation = level(function, [0], [0, 1], repeats=30, seed=seed).val_errors
-    return None if len(validation) == 1 and 0.005 < validation[0] < 0.495 else 1
+    return None if len(validation) == 1 and 0.005 < validation[0] < 0.495 else tr(fault, size=1, curve="val_errors")
 
 
 def row_never_drawn(function: StudentFunction, seed: int) -> str | None:

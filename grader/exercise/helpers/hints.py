@@ -42,7 +42,8 @@ BROADCAST = mistake(
 )
 CURVES_SWAPPED = mistake(
     "curves-swapped",
-    "The two curves are returned in the wrong order. Which does the docstring put first?",
+    "The two curves have changed places. Which should come first, and does each of your names hold the curve that it "
+    "says?",
 )
 PENALTY_IN_ERROR = mistake(
     "penalty-in-error",

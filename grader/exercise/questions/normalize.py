@@ -82,7 +82,8 @@ def scaled_with(statistics: Callable[[Array, Array, int], tuple[Any, Any]]) -> l
 
 BIAS_COLUMN_SCALED = mistake(
     "bias-column-scaled",
-    "The column of ones is standardised too, which wipes it out. Which columns should change?",
+    "The column of ones is lost. It should stay as it is in X: is it standardised with the others, or never copied "
+    "into the result?",
 )
 
 

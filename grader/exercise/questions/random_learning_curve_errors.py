@@ -68,15 +68,21 @@ bumps.](plots/show_random_learning_curve.png)
 """
 
 
+def draws_to_try(rng: np.random.Generator) -> list[tuple[Any, ...]]:
+    """Single draws, and then means of a few on the smallest data that shows a slip in the averaging."""
+    single = [(*problems.curve_problem(rng, 3, 2, 2 + seed), 1, seed) for seed in range(1, 9)]
+    return [*single, (*draws.level_arguments([0], [2]), 3, 1), (*draws.level_arguments([0, 2], [1, 1]), 6, 1)]
+
+
 @question(
     points=6,
     lesson=LESSON,
     returns={"train_errors": "vector", "val_errors": "vector"},
-    probes=lambda rng: [(*problems.curve_problem(rng, 3, 2, 2 + seed), 1, seed) for seed in range(1, 9)],
+    probes=draws_to_try,
     tolerance=SOLVER,
     builds_on=["train"],
     may_call=["learning_curve_errors"],
-    could_be_right=lambda call: {*map(len, call.value)} == {len(call.arguments["y"])} and _draws_are_possible([call]),
+    could_be_right=draws.could_be_right,
 )
 def random_learning_curve_errors(
     X: Array, y: Array, X_val: Array, y_val: Array, lam: float, repeats: int = 50, seed: int | None = None
@@ -97,9 +103,9 @@ def draws_like(
     """Single draws that a right solution could not give, and one of these variants could."""
 
     def test(evidence: Evidence) -> bool:
-        if not _has_every_size(evidence) or _draws_are_possible(evidence.probes):
+        if not _has_every_size(evidence) or _draws_are_possible(_single_draws(evidence)):
             return False
-        calls = [replace(call, value=change(call.value)) for call in evidence.probes]
+        calls = [replace(call, value=change(call.value)) for call in _single_draws(evidence)]
         # A training error of 0 fits some draw under any variant, so zeros alone are no sign.
         if not any(len(call.value[0]) and call.value[0][-1] > 0.01 for call in calls):
             return False
@@ -108,8 +114,12 @@ def draws_like(
     return test
 
 
+def _single_draws(evidence: Evidence) -> list[Call]:
+    return [call for call in evidence.probes if call.arguments["repeats"] == 1]
+
+
 def _has_every_size(evidence: Evidence) -> bool:
-    return all(call.value and {*map(len, call.value)} == {len(call.arguments["y"])} for call in evidence.probes)
+    return all(call.value and {*map(len, call.value)} == {len(call.arguments["y"])} for call in _single_draws(evidence))
 
 
 def _draws_are_possible(calls: list[Call], **variant: Any) -> bool:
@@ -117,14 +127,14 @@ def _draws_are_possible(calls: list[Call], **variant: Any) -> bool:
 
 
 def one_size_off(evidence: Evidence) -> bool:
-    if any(call.value is None for call in evidence.probes):
+    if any(call.value is None for call in _single_draws(evidence)):
         return False
-    lengths = {len(curve) - len(call.arguments["y"]) for call in evidence.probes for curve in call.value}
+    lengths = {len(curve) - len(call.arguments["y"]) for call in _single_draws(evidence) for curve in call.value}
     return lengths in ({-1}, {1}) or draws_like(change=lambda curves: [curve[1:] for curve in curves])(evidence)
 
 
 def repeats_not_averaged(evidence: Evidence) -> bool:
-    if not (_has_every_size(evidence) and _draws_are_possible(evidence.probes)):
+    if not (_has_every_size(evidence) and _draws_are_possible(_single_draws(evidence))):
         return False
     with contextlib.suppress(AssertionError):
         steady = draws.level(evidence.function, [0], [2], repeats=4, seed=1).val_errors
@@ -140,7 +150,7 @@ def repeats_not_averaged(evidence: Evidence) -> bool:
 
 def row_out_of_reach(evidence: Evidence) -> bool:
     with contextlib.suppress(AssertionError):
-        is_sound = _has_every_size(evidence) and _draws_are_possible(evidence.probes)
+        is_sound = _has_every_size(evidence) and _draws_are_possible(_single_draws(evidence))
         return is_sound and draws.row_never_drawn(evidence.function, seed=1) is not None
     return False
 
@@ -197,9 +207,8 @@ def test_alike_rows(student: Student, y: int, y_val: int) -> None:
 @points(1, supporting=True)
 def test_repeats_are_averaged(student: Student, seed: int) -> None:
     """Each point should be the mean over `repeats` different draws."""
-    size = draws.size_not_averaged(student.random_learning_curve_errors, seed)
-    fault = tr("At size {size}, draws give errors of 0 or 0.5, so the mean of many should lie between.", size=size)
-    require(size is None, fault)
+    fault = draws.not_averaged(student.random_learning_curve_errors, seed)
+    require(fault is None, fault or "")
 
 
 @points(1, supporting=True)

@@ -93,6 +93,9 @@ ADVICE: dict[Kind, str] = {
         "Line {line}: the setting `{detail}` spoils the result. If the handout uses that setting, compare its value, "
         "and the steps that go with it, in their order. If not, leave the default."
     ),
+    "option": translatable(
+        "Line {line}: `{detail}` spoils the result. The call works without that argument: does the question ask for it?"
+    ),
     "needless": translatable(
         "Line {line}: {part} has no need of `{detail}`. What goes into it is already what is needed here, so that "
         "step can go."
@@ -139,9 +142,7 @@ ADVICE: dict[Kind, str] = {
         "The `=` on line {line} stores the wrong way round. The name on its left gets the value of what is on its "
         "right: which of the two should change?"
     ),
-    "swapped": translatable(
-        "Line {line}: the parts of {part} are in the wrong order. Each is read by its position: which belongs first?"
-    ),
+    "swapped": translatable("Line {line}: the parts of {part} are in the wrong order. Which of them belongs first?"),
     "function": translatable(
         "Line {line}: {part} is the wrong function for this step. How does it differ from `{detail}`, and which of "
         "the two does the step need?"
@@ -202,8 +203,8 @@ ADVICE: dict[Kind, str] = {
         "step need?"
     ),
     "replaced": translatable(
-        "Line {line} replaces the whole of {part}, where only a part of it should be set. Which entries should get "
-        "this value? Pick them with square brackets, on the left of the `=`."
+        "Line {line} changes the whole of {part}, where only a part of it should change. Which entries is this value "
+        "for? Pick them with square brackets, on the left of the `=`."
     ),
     "part": translatable(
         "Line {line}: {part} is only a part, where the whole is needed. What do the square brackets leave out?"

@@ -83,7 +83,7 @@ def _mending_edit(reading: Reading, trial: Trial, failure: Failure) -> tuple[Edi
     error = trial.failed.reply.error
     lacks_name = bool(error and error.kind == "NameError")
     is_apt = {"floats": failure.kind == "integer", "unquoted": lacks_name, "unknown": lacks_name}
-    edits = [edit for edit in edits_of(reading.function, texts, trial.question.uses) if is_apt.get(edit.kind, True)]
+    edits = edits_of(reading.function, texts, trial.question.uses, [kind for kind in is_apt if not is_apt[kind]])
     for edit in islice(trial.sift(edits, _source), _MOST_CHECKED if trial.has_wrong_call else _MOST_CHECKED_BLIND):
         if mended := trial.mended_by(partial(_source, edit)):
             return edit, mended

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 from os.path import commonprefix
 from typing import Any, NamedTuple, get_args
@@ -43,22 +43,21 @@ def can_be_edited(function: ast.FunctionDef) -> bool:
 
 
 def edits_of(
-    function: ast.FunctionDef, expected_texts: Sequence[str] = (), functions: Sequence[str] = ()
+    function: ast.FunctionDef,
+    expected_texts: Sequence[str] = (),
+    functions: Sequence[str] = (),
+    ruled_out: Collection[str] = (),
 ) -> list[Edit]:
     """Each is made in the function's plain text, and no two are alike. Those that tell most come first."""
     text = plain_text(function)
     plain, lines = ast.parse(text).body[0], text.split("\n")
     written: dict[Any, Any] = dict(zip(ast.walk(plain), ast.walk(_undocumented(function))))
     moves = (move for block in _blocks(plain) for move in _moves(block, lines))
+    changes = [*moves, *_replacements(plain, lines, Scope.of(plain, expected_texts, functions))]
     unique: dict[str, Edit] = {}
-    for kind, nodes, changed, detail in sorted(
-        [*moves, *_replacements(plain, lines, Scope.of(plain, expected_texts, functions))], key=_rank
-    ):
+    for kind, nodes, changed, detail in sorted((each for each in changes if each[0] not in ruled_out), key=_rank):
         source, detail = "\n".join(changed), detail if isinstance(detail, str) else written[detail]
-        unique.setdefault(
-            source,
-            Edit(kind, [written[node] for node in nodes], source, detail),
-        )
+        unique.setdefault(source, Edit(kind, [written[node] for node in nodes], source, detail))
     return [edit for edit in unique.values() if edit.source != text and not _HOLDS_ITSELF.search(edit.source)]
 
 

@@ -16,8 +16,8 @@ Kind = Literal[
     "inside", "above", "below", "enclosed", "together", "length", "keep", "reversed", "swapped", "function", "boundary",
     "comparison", "condition", "logic", "operator", "floats", "reshaped", "entry", "column", "dimension", "single",
     "start", "slice", "bound", "item", "count", "variable", "index", "text", "initial", "flag", "number", "inner",
-    "replaced", "merged", "upright", "flat", "backwards", "first", "part", "whole", "helper", "square", "transposed",
-    "unreduced", "factor",
+    "option", "replaced", "merged", "upright", "flat", "backwards", "first", "part", "whole", "helper", "square",
+    "transposed", "unreduced", "factor",
 ]  # fmt: skip
 """Where several edits mend a function, the first of these is likeliest to undo what the student did."""
 _Repair = tuple[Kind, Any] | tuple[Kind, Any, str]
@@ -74,8 +74,9 @@ def _of_items(node: ast.AST, scope: Scope) -> Iterator[_Repair]:
     is_index = any(isinstance(item, ast.Slice) for item in items)
 
     def holding(new: list[Any]) -> str:
-        # The items of an index have no brackets, and with a slice among them can take none.
-        return ast.unparse(ast.Subscript(ast.Name(""), but_with(node, **{field: new})))[1:-1]
+        changed = but_with(node, **{field: new})
+        # The items of an index, with a slice among them, can take no brackets.
+        return ast.unparse(ast.Subscript(ast.Name(""), changed))[1:-1] if is_index else ast.unparse(changed)
 
     for at, item in enumerate(items[:6]):
         rest = items[:at] + items[at + 1 :]
@@ -184,12 +185,9 @@ def _of_calls(node: ast.AST, scope: Scope) -> Iterator[_Repair]:
             if called == "mean":
                 counts = [*scope.counts, *(f"len({name})" for name in scope.parameters[:3])]
                 yield from (("merged", f"(({ast.unparse(operands[0])}) / {count})") for count in counts)
-            for one in (each for each in keywords if not scope.holds_data(each)):
-                yield (
-                    "setting",
-                    but_with(node, keywords=[each for each in keywords if each is not one]),
-                    ast.unparse(one),
-                )
+            for one in keywords:
+                without = but_with(node, keywords=[each for each in keywords if each is not one])
+                yield "option" if scope.holds_data(one) else "setting", without, ast.unparse(one)
             for name in scope.unused:
                 yield "unused", but_with(node, keywords=[*keywords, ast.keyword(name, ast.Name(name))]), name
                 yield "unused", but_with(node, args=[*args, ast.Name(name)]), name

@@ -11,7 +11,7 @@ from grader.engine.checking.forms import conform, respelt
 from grader.engine.checking.student import Rewrite, with_rewrite
 from grader.engine.checking.suite import Suite
 
-_MOST_STEPS, _STEPS_AT_ONCE, _MOST_AT_ONCE = 2_500_000, 300_000, 120
+_MOST_STEPS, _STEPS_AT_ONCE, _MOST_AT_ONCE = 5_000_000, 300_000, 120
 _FEWEST_CALLS, _MOST_CALLS, _MOST_NUMBERS = 2, 24, 300
 _SIDE_ISSUES = ("integer", "changed", "aliased", "unsteady")
 Candidate = TypeVar("Candidate")
