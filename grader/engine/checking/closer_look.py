@@ -61,7 +61,7 @@ def _add_leads(check: CheckResult, failure: Failure, explanation: Explanation, r
     if error and error.kind != "NameError" and check.quote:
         sources = reading.sources_at(check.quote, explanation.code)[-_MOST_SOURCES:]
         leads = [tr("That line may be right, and be given a wrong value. Its values come from:")] * bool(sources)
-        leads += [*(listed(reading.quote(each)) for each in sources), *surprises_in(map(head_of, sources))]
+        leads += [*(listed(reading.quote(each)) for each in sources), *surprises_in([*map(head_of, sources)])]
         check.advice = "\n".join([check.advice, *leads])
     elif failure.kind in ("value", "shape", "unsteady"):
         check.advice = "\n".join([*surprises_in([reading.function]), check.advice])

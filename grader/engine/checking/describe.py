@@ -59,9 +59,11 @@ def held(variables: Mapping[str, Variable], with_numbers: bool = False) -> str:
         if variable.length is not None:
             kind = tr(_COLLECTIONS[variable.kind]) if variable.kind in _COLLECTIONS else variable.kind
             return tr("{name} is a {kind} of length {length}", name=name, kind=kind, length=variable.length)
-        return (
-            f"{name} = {shown(variable.number)}" if variable.number is not None or variable.kind == "NoneType" else ""
-        )
+        if variable.number is None:
+            return f"{name} = None" * (variable.kind == "NoneType")
+        # A float is no index, and must not look like one.
+        is_whole_float = "float" in variable.kind and shown(variable.number).lstrip("-").isdigit()
+        return f"{name} = {shown(variable.number)}{'.0' * is_whole_float}"
 
     return "; ".join([*filter(None, map(one, variables, variables.values()))][:_MOST_VARIABLES])
 

@@ -18,8 +18,8 @@ PENALTY_PARTIAL = mistake(
 )
 PENALTY_SCALE = mistake(
     "penalty-scale",
-    "The penalty is too large or too small, by a factor such as 2 or m. What is it divided by, do the brackets say "
-    "so, and is it added once or once for each row?",
+    "The penalty is too large or too small, by a factor such as 2 or m. Check what the penalty is multiplied and "
+    "divided by, and that it is added only once.",
 )
 MISSING_HALF = mistake(
     "missing-half",

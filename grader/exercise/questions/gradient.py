@@ -114,8 +114,8 @@ missing_mean = hints.MISSING_MEAN(*wrong.divided_by(wrong_gradient, lambda rows,
 wrong_count = hints.WRONG_COUNT(*wrong.divided_by(wrong_gradient, *wrong.WRONG_COUNTS))
 sign_flipped = mistake(
     "sign-flipped",
-    "A sign is the wrong way round. The gradient points uphill: do you subtract y from the prediction, and is the "
-    "penalty added?",
+    "A sign is the wrong way round. The gradient should point uphill: do you subtract y from the prediction, and is "
+    "the penalty added?",
 )(*wrong.divided_by(wrong_gradient, lambda rows, n: -rows), wrong_gradient(penalty_count=lambda rows, n: -rows))
 broadcast = hints.BROADCAST(
     wrong_gradient(residuals=lambda fitted, y: wrong.crossed(fitted, y).sum(axis=1)),

@@ -11,6 +11,8 @@ from grader.engine.plumbing.language import translatable
 from grader.engine.submission.quoting import definition_of
 
 _WRONG_OR_ITS_RESULT = "^(value$|shape$|integer$|(Type|Value|Index|Attribute|UnboundLocal|InvalidParameter)Error)"
+_TAKES_A_LIST = re.compile(r"np\.(a\w*rray|\w*stack|concatenate|mean|std|var|(arg)?(min|max))")
+_GIVES_NO_LIST = re.compile(r"(map|zip|filter|reversed)\(.*\)|\w+\.(values|keys)\(\)")
 
 
 def _bears_on_failure(node: ast.AST, clues: Clues) -> bool:
@@ -75,6 +77,15 @@ def _uncalled_method(clues: Clues, facts: Facts) -> Facts | None:
             is_arrays = not isinstance(node.value, ast.Name) or node.value.id in (*clues.parameters, *clues.stored)
             if is_arrays and not ast.unparse(node).startswith(("np.random.", "numpy.random.")):
                 return {"at": node, "name": node.attr}
+    return None
+
+
+def _array_of_no_list(clues: Clues, facts: Facts) -> Facts | None:
+    for node in clues.nodes:
+        match node:
+            case ast.Call(called, [given, *_]) if _TAKES_A_LIST.fullmatch(ast.unparse(called)):
+                if isinstance(given, ast.GeneratorExp) or _GIVES_NO_LIST.fullmatch(ast.unparse(given)):
+                    return {"at": node, "name": ast.unparse(called)}
     return None
 
 
@@ -188,6 +199,14 @@ def _intercept_left_behind(clues: Clues, facts: Facts) -> Facts | None:
 
 
 RULES = [
+    Rule(
+        _WRONG_OR_ITS_RESULT,
+        translatable(
+            "`{name}` needs a list, and takes what it is given here as one single object. Put square brackets around "
+            "`... for ... in ...`, and `list(...)` around anything else."
+        ),
+        shown_by=_array_of_no_list,
+    ),
     Rule(
         _WRONG_OR_ITS_RESULT,
         translatable("The comma at the end of this line makes its value a tuple of one item. Take the comma out."),

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from grader.engine.plumbing.language import tr, translatable
 
@@ -37,7 +37,7 @@ _SURPRISES = {
     r"(\w+\.)?PolynomialFeatures\(": translatable(
         "`{call}` takes a 2-D array, and gives the column of ones too unless `include_bias=False`."
     ),
-    r"[^(]*linalg\.lstsq\(": translatable("`{call}` returns four things, of which the solution is the first."),
+    r"[^(]*linalg\.lstsq\(.*\)$": translatable("`{call}` returns four things, of which the solution is the first."),
     r"[^(]*linalg\.norm\(": translatable("`{call}` gives the square root of the sum of the squares."),
     r"np\.empty(_like)?\(": translatable("`{call}` leaves whatever was in memory in each entry that is not set."),
     r"np\.(where|nonzero)\([^,]*\)$": translatable("`{call}` gives a tuple, with an array of positions for each axis."),
@@ -54,6 +54,7 @@ _SURPRISES = {
     r"np\.(matrix|asmatrix|mat)\(": translatable(
         "`{call}` makes a matrix, which is always 2-D, and for which `*` and `**` are matrix products."
     ),
+    r"np\.outer\(": translatable("`{call}` multiplies each entry of one array by each entry of the other."),
     r"np\.linspace\(": translatable("The third argument of `{call}` is how many values, and the last is the end."),
     r"np\.diag\(": translatable("`{call}` makes a matrix from a flat array, and takes the diagonal of a 2-D one."),
     r"(np\.)?(round|int)\(": translatable("`{call}` drops digits."),
@@ -65,16 +66,21 @@ _SURPRISES = {
 }
 
 
-def surprises_in(code: Iterable[ast.AST]) -> list[str]:
+def surprises_in(code: Sequence[ast.AST]) -> list[str]:
     """For the calls in these pieces of code."""
     calls = [node for piece in code for node in ast.walk(piece) if isinstance(node, ast.Call)]
+    indexed = [node.value for piece in code for node in ast.walk(piece) if isinstance(node, ast.Subscript)]
     told = (
         tr(text, call=_named(call.func).removeprefix("_"))
         for pattern, text in _SURPRISES.items()
         for call in calls
-        if re.match(pattern, f"{_named(call.func)}({ast.unparse(call).removeprefix(ast.unparse(call.func))[1:]}")
+        if re.match(pattern, _text(call) + "[]" * (call in indexed))
     )
     return [*dict.fromkeys(told)][:_MOST_TOLD]
+
+
+def _text(call: ast.Call) -> str:
+    return _named(call.func) + ast.unparse(call).removeprefix(ast.unparse(call.func))
 
 
 def _named(function: ast.expr) -> str:

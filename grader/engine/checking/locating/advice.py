@@ -159,8 +159,7 @@ ADVICE: dict[Kind, str] = {
         "which branch should run?"
     ),
     "operator": translatable(
-        "Line {line}: {part} has the wrong operator. The values in it are right: compare what is done with them "
-        "with the handout."
+        "Line {line}: {part} has the wrong sign or operator. The values in it are right: what should be done with them?"
     ),
     "term": translatable("Line {line}: {part} does too much. The `{detail}` in it has no place in this step."),
     "item": translatable("Line {line}: {part} has one item too many. The `{detail}` in it has no place in this step."),
@@ -229,6 +228,18 @@ ADVICE: dict[Kind, str] = {
         "so that it fits any data? If it stands for a position, Python counts from 0."
     ),
     "square": translatable("Line {line}: {part} lacks a power. What does the formula square?"),
+    "root": translatable(
+        "Line {line}: {part} ends up with too high a power. Is it squared further on, by your own code or by a "
+        "function such as a least-squares solver? What must go in here, for its square to be what you want?"
+    ),
+    "fractional": translatable(
+        "Line {line}: {part} gives floats, where whole numbers are needed. Even 2.0 is no index and no count. `range`, "
+        "`len` and `//` give whole numbers, and `int` makes one."
+    ),
+    "magnitude": translatable(
+        "Line {line}: {part} is {detail}, which is out by a power of ten. `1e-3` is 0.001, and `10e-3` is 0.01: how "
+        "small should this number be?"
+    ),
     "transposed": translatable(
         "Line {line}: {part} has its rows and columns the wrong way round. `.T` swaps them: which shape is needed here?"
     ),
@@ -240,7 +251,7 @@ ADVICE: dict[Kind, str] = {
         "Line {line}: {part} still holds separate values that should have been combined. Which sum or mean is missing, "
         "and over what?"
     ),
-    "factor": translatable("Line {line}: {part} lacks a factor. What does the handout multiply or divide it by?"),
+    "factor": translatable("Line {line}: {part} lacks a factor. What should it be multiplied or divided by?"),
     "floats": translatable(
         "Line {line}: {part} holds integers when the input does. Make it floats here, before anything is worked out "
         "from it or stored in it."

@@ -26,7 +26,7 @@ from grader.engine.result import Code
 _MOST_CHECKED, _MOST_CHECKED_BLIND = 12, 80
 _MOST_NUMBERS_SHOWN, _MOST_DOUBTED = 9, 5
 _MOVES = ("sequence", "inside", "above", "below", "order")
-_OFTEN_COMPENSATES = ("number", "square", "transposed", "unreduced", "factor", "whole", "part", "floats")
+_OFTEN_COMPENSATES = ("number", "square", "root", "transposed", "unreduced", "factor", "whole", "part", "floats")
 """Such an edit may make up for a slip further up, and not undo it."""
 
 
@@ -83,6 +83,7 @@ def _mending_edit(reading: Reading, trial: Trial, failure: Failure) -> tuple[Edi
     error = trial.failed.reply.error
     lacks_name = bool(error and error.kind == "NameError")
     is_apt = {"floats": failure.kind == "integer", "unquoted": lacks_name, "unknown": lacks_name}
+    is_apt["fractional"] = bool(error and error.kind in ("TypeError", "IndexError"))
     edits = edits_of(reading.function, texts, trial.question.uses, [kind for kind in is_apt if not is_apt[kind]])
     for edit in islice(trial.sift(edits, _source), _MOST_CHECKED if trial.has_wrong_call else _MOST_CHECKED_BLIND):
         if mended := trial.mended_by(partial(_source, edit)):

@@ -104,6 +104,13 @@ class Reading:
         """Those that the failing part of a quoted line takes its values from directly."""
         names = [node for node in self._parents if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)]
         read = {node.id for node in names if self.quote(node) == code}.intersection(re.findall(r"\w+", failing))
+        loops = (node for node in self._parents if isinstance(node, ast.comprehension) and self.quote(node) == code)
+        read |= {
+            name
+            for loop in loops
+            if read & set(re.findall(r"\w+", ast.unparse(loop.target)))
+            for name in names_read(loop.iter)
+        }
         found = {setter for name in read for setter in self.setters_of(name, code.line)[-1:]}
         return sorted(found, key=lambda each: each.lineno)
 

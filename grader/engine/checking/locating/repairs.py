@@ -15,9 +15,9 @@ Kind = Literal[
     "unquoted", "brackets", "axis", "other axis", "product", "empty", "setting", "positions", "needless", "term",
     "inside", "above", "below", "enclosed", "together", "length", "keep", "reversed", "swapped", "function", "boundary",
     "comparison", "condition", "logic", "operator", "floats", "reshaped", "entry", "column", "dimension", "single",
-    "start", "slice", "bound", "item", "count", "variable", "index", "text", "initial", "flag", "number", "inner",
-    "option", "replaced", "merged", "upright", "flat", "backwards", "first", "part", "whole", "helper", "square",
-    "transposed", "unreduced", "factor",
+    "start", "slice", "bound", "item", "count", "variable", "index", "text", "initial", "flag", "magnitude", "number",
+    "inner", "option", "replaced", "merged", "fractional", "upright", "flat", "backwards", "first", "part", "whole",
+    "helper", "square", "root", "transposed", "unreduced", "factor",
 ]  # fmt: skip
 """Where several edits mend a function, the first of these is likeliest to undo what the student did."""
 _Repair = tuple[Kind, Any] | tuple[Kind, Any, str]
@@ -209,6 +209,8 @@ def _of_constants(node: ast.AST, scope: Scope) -> Iterator[_Repair]:
             yield from (("text", other) for other in scope.texts)
         case ast.Constant(int() | float()) | ast.UnaryOp(ast.USub(), ast.Constant()) if node in scope.bests:
             yield from (("initial", code) for code in ("float('inf')", "float('-inf')"))
+        case ast.Constant(float(number)) if 0 < number < 0.01:
+            yield from (("magnitude", repr(number * 10**power), f"{number:g}") for power in (-1, 1, -3, -6))
 
 
 def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[_Repair]:
@@ -254,6 +256,8 @@ def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[_Repai
         yield "flat", f"{code}.ravel()"
     if is_variable or is_outermost or isinstance(node, ast.BinOp | ast.Subscript):
         yield "square", f"({code} ** 2)"
+    if is_variable and isinstance(parent, ast.BinOp | ast.Call):
+        yield "root", f"({code} ** 0.5)"
     if is_variable or is_outermost:
         yield from (("factor", each) for each in (f"(2 * {code})", f"({code} / 2)")[: 1 + is_outermost])
     if is_outermost or (is_variable and is_argument):
@@ -262,3 +266,5 @@ def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[_Repai
         yield from (("factor", f"({code} / {name})") for name in scope.variables_at(node))
     if is_outermost or code in scope.parameters:
         yield "floats", f"(1.0 * {code})"
+    if is_outermost or isinstance(node, ast.BinOp):
+        yield "fractional", f"__import__('numpy').int_({code})"

@@ -35,6 +35,7 @@ class Phrase(Enum):
     )
 
     OBJECT = translatable("an object of type {kind}")
+    WRAPPED = translatable("a `{kind}` wrapped in an array")
     HUGE_INTEGER = translatable("a huge integer")
     HUGE_COLLECTION = translatable("a {kind} of more than {count} items")
     HUGE_ARRAY = translatable("an array of shape {shape}")

@@ -84,10 +84,17 @@ def _encode_array(array: np.ndarray, depth: int) -> Any:
     if array.size > MAX_ITEMS:
         return {"$": "opaque", "is": Phrase.HUGE_ARRAY.say(shape=array.shape)}
     if array.dtype.kind not in _DTYPES:
+        # NumPy wraps these whole, so whoever is given the array finds no numbers in it.
+        if unread := next((type(item) for item in array.flat if _is_unread(item)), None):
+            return {"$": "opaque", "is": Phrase.WRAPPED.say(kind=unread.__name__)}
         return encode(array.tolist(), depth + 1)
     data = base64.b64encode(np.asarray(array, _DTYPES[array.dtype.kind]).tobytes()).decode()
     tag = "matrix" if isinstance(array, np.matrix) else "array"
     return {"$": tag, "kind": array.dtype.kind, "shape": array.shape, "is": data}
+
+
+def _is_unread(item: Any) -> bool:
+    return isinstance(item, Iterable) and not hasattr(item, "__getitem__")
 
 
 def decode(data: Any) -> Any:
