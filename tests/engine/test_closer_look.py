@@ -400,6 +400,10 @@ LYING_DOWN = """table = np.zeros((degree + 1, len(x)))
 for power in range(degree + 1):
     table[:, power] = x.astype(float) ** power
 return table"""
+STACKED = """n = X.shape[1]
+A = np.vstack([X, lam * np.eye(n)[1:]])
+return np.linalg.lstsq(A, np.append(y, np.zeros(n - 1)))[0]"""
+NEAR_TIE = "means = val_scores.mean(axis=1)\nreturn settings[np.argmax(means.max() - means <= 10e-9)]"
 ONE_DIVIDED = """rng = np.random.default_rng(seed)
 a, b = np.zeros(len(y)), np.zeros(len(y))
 for size in range(1, len(y) + 1):
@@ -417,6 +421,11 @@ return a, b / repeats"""
         ("train", BOUNDED, ["Line 6: `bounds=[(0, None)] * len(start)` spoils the result."]),
         ("poly_features", LYING_DOWN, ["Line 3: the parts of `(degree + 1, len(x))` are in the wrong order."]),
         ("random_learning_curve_errors", ONE_DIVIDED, ["lacks a factor", "in `train_errors`"]),
+        ("train", STACKED, ["Line 4: `lam` ends up with too high a power."]),
+        ("best_setting", NEAR_TIE, ["`10e-9` is 1e-08"]),
+        ("cost", "return [unused(theta, X, y, lam) * len(y)] / len(y)", ["make a list"]),
+        ("train", "return minimize(cost, X[0], args=(X, y, lam), jacobian=gradient).x", ["Did you mean `jac`?"]),
+        ("learning_curve_errors", "return list(zip(*unused(X, y, X_val, y_val, lam)))", ["a row for each point"]),
     ],
 )
 def test_the_piece_at_fault_is_singled_out(scratch, question, body, words):

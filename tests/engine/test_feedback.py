@@ -157,7 +157,7 @@ def test_a_rule_that_breaks_changes_no_mark(scratch, monkeypatch):
 def test_a_known_mistake_is_headed_by_its_hint_which_is_said_once(scratch):
     result = scratch.grade(IMPORT + COST.replace("theta[1:]", "theta"))
     (hint,), finding = result.questions[0].hints, first_finding(result)
-    assert f"{finding.title} {finding.hint.splitlines()[-1]}" == hint
+    assert f"{finding.title} {finding.hint.splitlines()[0]}" == hint
     assert text.render(result).count(finding.title) == 1
     assert finding.message.startswith("cost(theta=[2, 0], X=[[1, 1]], y=[1], lam=2) returned 4.5, expected 0.5")
 

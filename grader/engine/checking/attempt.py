@@ -10,7 +10,7 @@ from grader.engine.checking.failure import Failure, Kind
 from grader.engine.checking.mistake import Evidence, Mistake, recognise
 from grader.engine.checking.student import Student, StudentFunction
 from grader.engine.checking.suite import Check, CheckOutcome, Suite
-from grader.engine.plumbing.language import joined, tr
+from grader.engine.plumbing.language import joined, tr, translatable
 from grader.engine.result import UNEARNED, CheckResult, QuestionResult, status_of
 
 Explain = Callable[[Failure], Explanation]
@@ -35,10 +35,10 @@ class Attempt:
                 outcome = final or suite.run(check, student, shrink=not any(each.failure for _, each in outcomes))
                 hit_limit = outcome.failure is not None and outcome.failure.kind == "limit"
                 if outcome.failure and outcome.failure.is_exhaustion and check.marks.demanding and not final:
-                    note = tr(
-                        "Left out, since the function ran out of time or memory there: {title}", title=tr(check.title)
+                    note = translatable(
+                        "The function ran out of time or memory in a hard check, which does not count: {title}"
                     )
-                    notes.append(note)
+                    notes.append(tr(note, title=tr(check.title)))
                     continue
                 if hit_limit or outcome.status == "review" or (outcome.status == "missing" and not outcomes):
                     final = outcome

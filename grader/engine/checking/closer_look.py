@@ -10,14 +10,13 @@ from grader.engine.checking.explaining.likeness import likenesses
 from grader.engine.checking.explaining.rules import Explanation
 from grader.engine.checking.explaining.surprises import surprises_in
 from grader.engine.checking.failure import Call, Failure, Halt
-from grader.engine.checking.locating.diagnosis import Diagnosis, diagnose, listed
+from grader.engine.checking.locating.diagnosis import Diagnosis, diagnose, listed, suspects
 from grader.engine.checking.locating.edits import can_be_edited, plain_text
-from grader.engine.checking.locating.reading import Reading, head_of
+from grader.engine.checking.locating.reading import Reading, head_of, readings_of
 from grader.engine.checking.locating.trial import Trial
 from grader.engine.checking.suite import Suite
 from grader.engine.plumbing.language import joined, tr
 from grader.engine.result import CheckResult, QuestionResult
-from grader.engine.submission.quoting import definition_of
 
 _MOST_SOURCES = 4
 
@@ -40,10 +39,11 @@ def look_closer(
         if (failure := failures.get(check.id)) and failure.call
         if failure.call.name == attempt.function.binding.name and not failure.call.reply.undefined
     ]
-    reading = _reading_of(attempt)
+    function, program = attempt.function.binding.function, attempt.function.sandbox.setting.program
+    readings = readings_of(function, program.helpers_of(function, questions)) if function else []
     # Code that is too odd or too slow to be looked into keeps the feedback that it has.
     with contextlib.suppress(Exception, Halt):
-        if suite and reading and cases and (found := _diagnosis(cases[0], reading, attempt, suite)):
+        if suite and readings and cases and (found := _diagnosis(cases[0], readings, attempt, suite)):
             _tell_once(found, [case for case in cases if case.check.id in found.mended], attempt)
             cases = [case for case in cases if case.check.id not in found.mended]
     # Reports show the first failure of each cause.
@@ -51,32 +51,29 @@ def look_closer(
         if failure.kind == "raised" or (failure.kind in ("shape", "value") and not check.quote):
             with contextlib.suppress(Exception, Halt):
                 _look_inside(check, failure, call, attempt, questions)
-        if reading and not explanation.names_cause:
-            _add_leads(check, failure, explanation, reading)
+        if readings and not explanation.names_cause:
+            _add_leads(check, failure, explanation, readings)
 
 
-def _add_leads(check: CheckResult, failure: Failure, explanation: Explanation, reading: Reading) -> None:
+def _add_leads(check: CheckResult, failure: Failure, explanation: Explanation, readings: list[Reading]) -> None:
     """Where else to look, since the cause is not known."""
     error = failure.call and failure.call.reply.error
     if error and error.kind != "NameError" and check.quote:
-        sources = reading.sources_at(check.quote, explanation.code)[-_MOST_SOURCES:]
+        found = [(reading, each) for reading in readings for each in reading.sources_at(check.quote, explanation.code)]
+        sources = found[-_MOST_SOURCES:]
         leads = [tr("That line may be right, and be given a wrong value. Its values come from:")] * bool(sources)
-        leads += [*(listed(reading.quote(each)) for each in sources), *surprises_in([*map(head_of, sources)])]
-        check.advice = "\n".join([check.advice, *leads])
+        leads += [listed(reading.quote(each)) for reading, each in sources]
+        check.advice = "\n".join([check.advice, *leads, *surprises_in([head_of(each) for _, each in sources])])
     elif failure.kind in ("value", "shape", "unsteady"):
-        check.advice = "\n".join([*surprises_in([reading.function]), check.advice])
+        facts = surprises_in([reading.function for reading in readings])
+        check.advice = "\n".join([*facts, check.advice, *suspects(readings[1:])])
 
 
-def _reading_of(attempt: Attempt) -> Reading | None:
-    function = attempt.function.binding.function
-    definition = definition_of(function) if function and not function.owner else None
-    return Reading(definition, function.statement) if function and definition else None
-
-
-def _diagnosis(case: _Case, reading: Reading, attempt: Attempt, suite: Suite) -> Diagnosis | None:
-    if not can_be_edited(reading.function):
+def _diagnosis(case: _Case, readings: list[Reading], attempt: Attempt, suite: Suite) -> Diagnosis | None:
+    if not can_be_edited(readings[0].function):
         return None
-    return diagnose(reading, Trial(attempt, suite, plain_text(reading.function), case.call), case.failure)
+    trial = Trial(attempt, suite, plain_text(readings[0].function), case.call)
+    return diagnose([each for each in readings if can_be_edited(each.function)], trial, case.failure)
 
 
 def _tell_once(found: Diagnosis, cases: list[_Case], attempt: Attempt) -> None:
@@ -93,7 +90,7 @@ def _tell_once(found: Diagnosis, cases: list[_Case], attempt: Attempt) -> None:
     elif named:
         heading, quote, advice = lead.heading, named.check.quote or quote, [lead.advice]
         if is_elsewhere or not named.check.quote:
-            line = listed(found.quote) if found.quote and found.quote != quote else ""
+            line = listed(found.quote, quote) if found.quote and found.quote != quote else ""
             advice += [found.heading, line, *found.advice]
     else:
         if known:
@@ -106,7 +103,9 @@ def _tell_once(found: Diagnosis, cases: list[_Case], attempt: Attempt) -> None:
     for check, failure, _, explanation in cases:
         raised_at = explanation.quote if failure.kind == "raised" else None
         if raised_at and raised_at.line != (quote.line if quote else found.line):
-            check.message = "\n".join([describe(failure), tr("The error shows only later, at"), listed(raised_at)])
+            check.message = "\n".join(
+                [describe(failure), tr("The error shows only later, at"), listed(raised_at, quote)]
+            )
         check.heading, check.quote, check.advice = heading, quote, "\n".join(filter(None, advice))
         if failure.kind not in attempt.mistakes:
             check.cause = cause

@@ -3,7 +3,7 @@
 import ast
 import hashlib
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -11,7 +11,15 @@ from pathlib import Path, PurePosixPath
 from grader.engine.plumbing.decoding import encodable
 from grader.engine.plumbing.language import tr
 from grader.engine.submission.files import Unreadable, is_code, read_file, read_folder
-from grader.engine.submission.outline import Function, NameGraph, bound_names, definitions_in, functions_in, imports_in
+from grader.engine.submission.outline import (
+    Function,
+    NameGraph,
+    bound_names,
+    definitions_in,
+    functions_in,
+    imports_in,
+    used_names,
+)
 from grader.engine.submission.reading import Reader, is_safe, other_work
 from grader.engine.submission.statements import Statement
 from grader.engine.submission.unread import Unread
@@ -104,6 +112,15 @@ class Program:
             for each in self.statements
             if any(name in bound_names(node) for node in each.nodes if not isinstance(node, ast.FunctionDef))
         ]
+
+    def helpers_of(self, function: Function, others: Collection[str]) -> list[Function]:
+        """The functions of its module that it reaches without going through one of `others`, the nearest first."""
+        own = next(module.functions for module in self.modules if module.path == function.module)
+        found = [function]
+        for caller in found:
+            names = {name for node in caller.statement.nodes for name in used_names(node)}.intersection(own)
+            found += [own[name] for name in sorted(names.difference(others)) if own[name] not in found]
+        return found[1:]
 
     def syntax_error_in(self, function: str) -> str | None:
         return next((each.complaint for each in reversed(self.unparsed) if each.broken_function == function), None)

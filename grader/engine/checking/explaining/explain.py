@@ -28,7 +28,7 @@ from grader.engine.submission.quoting import definition_of, quote, statement_at,
 from grader.engine.submission.statements import Statement
 
 _FOR_ERRORS = [*calls.RULES, *loops.RULES, *misreadings.RULES, *array_errors.RULES, *python_errors.RULES]
-_FOR_RESULTS = [*calls.RULES, *loops.RULES, *slips.RULES, *misreadings.RULES, *results.VAGUER]
+_IN_THE_TEXT = [*calls.RULES, *loops.RULES, *slips.RULES, *misreadings.RULES]
 _MOST_NUMBERS_BY_HAND = 20
 _STRINGS_AND_COMMENTS = re.compile(r"""("[^"\n]*"|(?<![\w)\]])'[^'\n]*')|#.*""")
 
@@ -55,7 +55,10 @@ def explain(failure: Failure, binding: Binding, sandbox: Sandbox, sound: Collect
     if failure.kind == "value" and failure.whole and call and _can_be_worked_by_hand(call, binding):
         advice = tr("Work this call out by hand, and follow your code line by line: where do the two first differ?")
         general = replace(general, advice=advice)
-    return apply([*results.RULES, *by_reading, *_FOR_RESULTS, *asides], clues, general)
+    own = apply([*results.RULES, *by_reading, *_IN_THE_TEXT, *results.VAGUER, *asides], clues, general)
+    helpers = program.helpers_of(function, binding.question.uses) if function and not own.names_cause else []
+    elsewhere = (replace(clues, statement=each.statement, function=definition_of(each)) for each in helpers)
+    return next((found for each in elsewhere if (found := apply(_IN_THE_TEXT, each, general)).names_cause), own)
 
 
 def _can_be_worked_by_hand(call: Call, binding: Binding) -> bool:

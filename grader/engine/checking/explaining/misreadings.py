@@ -56,10 +56,10 @@ def _is_dropped_value(node: ast.AST, clues: Clues) -> bool:
         case ast.Expr(ast.BinOp() | ast.Compare()):
             return True
         case ast.Expr(ast.Call(ast.Name(name))):
-            return name in clues.sound
+            return name in (*clues.sound, "minimize")
         case ast.Expr(ast.Call(ast.Attribute(owner, name))):
             is_numpys = ast.unparse(owner) == "np" and name in ("append", "insert", "delete", "array", "hstack")
-            return is_numpys or name in ("reshape", "astype", "flatten", "ravel")
+            return is_numpys or name in ("reshape", "astype", "flatten", "ravel", "minimize")
     return False
 
 

@@ -96,6 +96,11 @@ RULES = [
         ),
     ),
     Rule(
+        r"^TypeError: .*unexpected keyword argument '(?P<name>\w+)'",
+        translatable("The function on this line has no argument called `{name}`. Did you mean `{similar}`?"),
+        shown_by=_similar,
+    ),
+    Rule(
         _ARGUMENTS,
         translatable(
             "{name} is called with the wrong arguments. It takes them as `{signature}`. Where a library calls it "
@@ -288,11 +293,12 @@ RULES = [
         ),
     ),
     Rule(
-        "^(Type|Attribute)Error: .*'(builtin_function_or_method|method|function)'",
+        "^(Type|Attribute)Error: .*'([\\w.]*function_or_method|method|function|[\\w.]*Dispatcher)'",
         translatable(
             "A function is used as if it were its result. Call it, with round brackets and its arguments, as in "
             "`a.sum()`."
         ),
+        is_symptom=True,
     ),
     Rule(
         "^(Type|Attribute)Error: .*'?NoneType",

@@ -158,6 +158,24 @@ def _is_transposed(value: Any, expected: Any) -> bool:
     return array is not None and array.ndim == 2 and is_close(array.T, expected) and not is_close(array, expected)
 
 
+def _returns_pairs(clues: Clues, facts: Facts) -> Facts | None:
+    def is_paired(value: Any, expected: Any) -> bool:
+        array = numbers_in(value)
+        is_table = isinstance(expected, tuple) and array is not None and array.ndim == 2
+        return bool(
+            is_table
+            and clues.binding
+            and is_close(tuple(np.transpose(value)), expected, clues.binding.question.tolerance)
+        )
+
+    found = clues.binding and _against_expected(is_paired)(clues, facts)
+    return (
+        {"at": _returns(clues)[-1], "names": ", ".join(clues.binding.question.returns)}
+        if clues.binding and found
+        else None
+    )
+
+
 def _is_misspelt(value: Any, expected: Any) -> bool:
     both_text = isinstance(value, str) and isinstance(expected, str)
     return both_text and 0.85 <= difflib.SequenceMatcher(None, bare_words(value), bare_words(expected)).ratio() < 1
@@ -293,6 +311,14 @@ RULES = [
             "stand for?"
         ),
         shown_by=_against_expected(_is_transposed),
+    ),
+    Rule(
+        WRONG,
+        translatable(
+            "{function} returns a row for each point, where a whole array for each of {names} is wanted. The numbers "
+            "are right: collect each kind by itself, and return those, with commas between."
+        ),
+        shown_by=_returns_pairs,
     ),
     Rule(
         WRONG,

@@ -62,7 +62,10 @@ _SURPRISES = {
     r"[^(]*\.permutation\(": translatable(
         "`permutation(n)` gives all the numbers from 0 to n - 1 in a random order, and never a larger one."
     ),
-    r"zip\(": translatable("`zip` stops as soon as the shortest of its arguments runs out."),
+    r"(min|max|sorted)\((?!.*key=)(.*zip\(|.*\.items\(|[(\[]+\w+, )": translatable(
+        "With no `key`, `{call}` compares pairs by their first items, and in a tie by their second."
+    ),
+    r"dict\(": translatable("`min`, `max` and a loop see only a dictionary's keys, and not its values."),
 }
 
 

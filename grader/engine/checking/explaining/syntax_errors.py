@@ -165,6 +165,21 @@ RULES = [
         translatable("A remark begins with `#` in Python. `{sign}` is an operator, so what follows is read as code."),
         line=r"(^|;\s*|\s\s)(?P<sign>//|%|/\*)",
     ),
+    Rule(
+        "",
+        translatable(
+            "An `if` after the `for` only leaves items out, and takes no `else`. To choose between two values, put "
+            "the choice first, as in `[a if test else b for item in items]`."
+        ),
+        line=r"[\[(].*\bfor\b.*\bin\b.*\bif\b.*\belse\b",
+    ),
+    Rule(
+        "expected 'else' after 'if'",
+        translatable(
+            "This `if` stands inside an expression, so it needs an `else` with a value. To leave items out of a list "
+            "instead, put the `if` after the `for`."
+        ),
+    ),
     Rule("", translatable("Python has no `++`. Use `+= 1`."), line=r"\w\+\+;?$"),
     Rule(
         "unterminated string",

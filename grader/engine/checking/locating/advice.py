@@ -27,6 +27,45 @@ ADVICE: dict[Kind, str] = {
         "Line {line}: {part} gives the positions 0, 1, 2 and so on, not the values. The loop's variable is then used "
         "as a value: what should the loop run over?"
     ),
+    "values": translatable(
+        "Line {line}: a loop over {part} gives its values, not the positions 0, 1, 2 and so on. The loop's variable is "
+        "then used as a position: `range` counts those."
+    ),
+    "zipped": translatable(
+        "Line {line}: a loop over {part} does not give the pairs that it takes apart. `zip` pairs up the items of two "
+        "sequences, and `enumerate` pairs each item with its position."
+    ),
+    "crossed": translatable(
+        "Line {line}: the two `for`s in {part} combine every item with every other. To go through both sequences side "
+        "by side, use one `for`, with `zip`."
+    ),
+    "nesting": translatable(
+        "Line {line}: the `for`s in {part} are nested the wrong way round. The outer one gives one item of the result "
+        "in each round: what should each item stand for?"
+    ),
+    "loops": translatable(
+        "The loop on line {line} and {detail} are nested the wrong way round. The outer one gives one item of the "
+        "result in each round: what should each item stand for?"
+    ),
+    "generator": translatable(
+        "Line {line}: {part} is not a list. It hands out its items only once, and has no length and no index. Square "
+        "brackets around `... for ... in ...` make a list, and so does `list(...)`."
+    ),
+    "joined": translatable(
+        "Line {line}: the `+` in {part} joins two lists end to end. To add them entry by entry, make them arrays first."
+    ),
+    "flattened": translatable(
+        "Line {line}: the two `for`s in {part} make one flat list. For a table, each row needs square brackets and a "
+        "`for` of its own, inside the other."
+    ),
+    "repeated": translatable(
+        "Line {line}: {part} works its item out once, and then repeats that same one. To have it worked out afresh "
+        "each time, use a loop or a comprehension."
+    ),
+    "default": translatable(
+        "Line {line}: {part} is not given `{detail}`, so it uses its own default. Your `{detail}` reaches another "
+        "function only if you pass it on."
+    ),
     "inner": translatable(
         "Line {line}: {part} does too much. `{detail}` is already what is needed here, and what is done to it spoils "
         "it."
@@ -40,7 +79,7 @@ ADVICE: dict[Kind, str] = {
         "case should be ruled out first?"
     ),
     "unused": translatable(
-        "Line {line}: at {part}, the argument `{detail}` is needed. Your function never uses `{detail}`, though the "
+        "Line {line}: at {part}, the argument `{detail}` is needed. This function never uses `{detail}`, though the "
         "result should depend on it."
     ),
     "extra": translatable(
@@ -69,6 +108,9 @@ ADVICE: dict[Kind, str] = {
     "brackets": translatable(
         "Line {line}: {part} is worked out in the wrong order. `**` comes before `*` and `/`, and those before `+` "
         "and `-`. What should be worked out first, and do the brackets enclose just that?"
+    ),
+    "listed": translatable(
+        "Line {line}: the square brackets in {part} make a list. Only round brackets group a calculation."
     ),
     "enclosed": translatable(
         "Line {line}: in {part}, a step is on the wrong side of a function's brackets. What is inside them is done "

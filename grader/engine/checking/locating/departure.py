@@ -100,7 +100,8 @@ class Departures:
             # The right result would do anywhere on its way out, so it is put only where it is plainly meant.
             if self._is_final(key) and not (isinstance(node, ast.Constant | ast.Set | ast.List) and _has_text(node)):
                 is_apt = is_apt and self._reading.gives_result(node)
-            if is_apt and not is_innocent and (self._reading.is_in_loop(node) or not quantity.is_in_turn):
+            may_repeat = self._reading.is_in_loop(node) or self._reading.callers
+            if is_apt and not is_innocent and (may_repeat or not quantity.is_in_turn):
                 yield key
 
     def _is_final(self, key: _Key) -> bool:
@@ -134,9 +135,10 @@ class Departures:
         return self._known[id(arguments)][1]
 
     def _trace(self, call: Call) -> _Trace:
-        name = self._reading.function.name
+        name, callers = self._trial.failed.name, self._reading.callers
         noted = _rewritten(self._reading.function, {node: _noting(at) for at, node in enumerate(self._nodes)})
-        seen = self._trial.value_of(f"__noted__ = __notes__()\n{noted}\n{name} = __noted__.of({name})", call) or {}
+        source = f"__noted__ = __notes__()\n{callers}{noted}\n{name} = __noted__.of({name})"
+        seen = self._trial.value_of(source, call) or {}
         return _Trace({self._nodes[int(at)]: values for at, values in seen.items()}, self._quantities(call.arguments))
 
     def _given(self, node: ast.expr, copied: Any) -> ast.expr:
@@ -147,7 +149,7 @@ class Departures:
     def _source(self, candidate: tuple[ast.expr, _Key], arguments: dict[str, Any]) -> str:
         node, key = candidate
         values = json.dumps(wire.encode(self._quantities(arguments)[key].values))
-        return f"__given__ = __in_turn__({values!r})\n{self._text_without(node)}"
+        return f"__given__ = __in_turn__({values!r})\n{self._reading.callers}{self._text_without(node)}"
 
 
 def _is_zero(value: Any) -> bool:

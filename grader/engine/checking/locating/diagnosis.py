@@ -1,6 +1,7 @@
 """Where a slip is and what kind it is, told only if changing that one place passes the checks."""
 
 import ast
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -11,7 +12,7 @@ import numpy as np
 
 from grader.engine.checking.describe import shown
 from grader.engine.checking.explaining.likeness import is_reversed
-from grader.engine.checking.explaining.rules import first_sentence
+from grader.engine.checking.explaining.rules import first_sentence, names_read
 from grader.engine.checking.explaining.surprises import surprises_in
 from grader.engine.checking.failure import Failure
 from grader.engine.checking.forms import numbers_in
@@ -19,13 +20,25 @@ from grader.engine.checking.locating.advice import ADVICE
 from grader.engine.checking.locating.departure import Departure, Departures
 from grader.engine.checking.locating.edits import Edit, edits_of
 from grader.engine.checking.locating.reading import Reading, head_of
+from grader.engine.checking.locating.scope import Scope
 from grader.engine.checking.locating.trial import Trial
 from grader.engine.plumbing.language import tr
 from grader.engine.result import Code
+from grader.engine.sandbox.worker.wire import Opaque
+from grader.engine.submission.statements import place
 
 _MOST_CHECKED, _MOST_CHECKED_BLIND = 12, 80
 _MOST_NUMBERS_SHOWN, _MOST_DOUBTED = 9, 5
-_MOVES = ("sequence", "inside", "above", "below", "order")
+_MOVES = ("sequence", "inside", "above", "below", "order", "loops")
+_ONLY_FOR = {
+    "floats": "integer$",
+    "unquoted": "NameError",
+    "unknown": "NameError",
+    "fractional": "(Type|Index)Error.*(integer|indices)",
+    "together": "shape$|(Type|Value|InvalidParameter)Error",
+    "joined": "(?!TypeError)",
+}
+"""How the failure begins that such a slip leads to. Elsewhere the edit could mend a function only by accident."""
 _OFTEN_COMPENSATES = ("number", "square", "root", "transposed", "unreduced", "factor", "whole", "part", "floats")
 """Such an edit may make up for a slip further up, and not undo it."""
 
@@ -42,16 +55,19 @@ class Diagnosis(NamedTuple):
     """Whether it is sure enough of the cause to be told beside another explanation."""
 
 
-def diagnose(reading: Reading, trial: Trial, failure: Failure) -> Diagnosis | None:
-    """An edit says what kind of slip it is, and a departure says what the code should have given."""
-    edit, mended = _mending_edit(reading, trial, failure)
+def diagnose(readings: list[Reading], trial: Trial, failure: Failure) -> Diagnosis | None:
+    """An edit says what kind of slip it is, and a departure says what the code should have given.
+
+    The first of `readings` is the answer's, and the others are its helpers'.
+    """
+    reading, edit, mended = _mending_edit(readings, trial, failure)
     if edit and trial.question.steps is None:
-        return _of_edit(edit, reading, mended)
+        return _within(reading, _of_edit(edit, reading, mended))
     departures = Departures(reading, trial)
     if edit is None or edit.kind in _OFTEN_COMPENSATES:
         first = departures.first()
         if first and _tells_more(first, edit, reading):
-            return _of_departure(first, reading)
+            return _deepest(first, reading, readings, trial)
     if edit is None:
         return None
     found, around = _of_edit(edit, reading, mended), departures.around(edit.nodes[0])
@@ -60,7 +76,40 @@ def diagnose(reading: Reading, trial: Trial, failure: Failure) -> Diagnosis | No
         if around.node is edit.nodes[0] and edit.kind in ("variable", "number"):
             del found.advice[0]
         found.advice.extend(_should_be(around, reading))
-    return found
+    return _within(reading, found)
+
+
+def _within(reading: Reading, found: Diagnosis) -> Diagnosis:
+    if not reading.callers:
+        return found
+    aside = tr("That line is in your helper `{name}` ({where}).", name=reading.function.name, where=reading.where)
+    return found._replace(advice=[aside, *found.advice], quote=found.quote or reading.whole)
+
+
+def _deepest(departure: Departure, reading: Reading, helpers: list[Reading], trial: Trial) -> Diagnosis:
+    """A call that gives a wrong value may be right in itself, and the slip in the helper that it calls."""
+    names = {name for each in [departure.node, *map(head_of, departure.doubted)] for name in names_read(each)}
+    called = [each for each in helpers if each.callers and each is not reading and each.function.name in names]
+    for helper in called:
+        if (inner := Departures(helper, trial).first()) and inner.quantity.is_named:
+            return _deepest(inner, helper, [each for each in helpers if each is not reading], trial)
+    return _within(reading, _of_departure(departure, reading, called))
+
+
+def suspects(helpers: list[Reading]) -> list[str]:
+    """With any argument that one of them ignores, which is the likeliest lead."""
+    told = [
+        tr(
+            "Your helper `{name}` ({where}) never uses `{unused}`.",
+            name=each.function.name,
+            where=each.where,
+            unused=name,
+        )
+        for each in helpers
+        for name in Scope.of(each.function, (), ()).unused[:1]
+    ]
+    names = ", ".join(f"`{each.function.name}`" for each in helpers[:_MOST_DOUBTED])
+    return told or [tr("The slip may also be inside a helper of yours: {names}.", names=names)] * bool(helpers)
 
 
 def _tells_more(departure: Departure, edit: Edit | None, reading: Reading) -> bool:
@@ -77,22 +126,27 @@ def _adds_to(edit: Edit, around: Departure) -> bool:
     return is_close and (around.quantity.is_named or isinstance(around.node, ast.Tuple))
 
 
-def _mending_edit(reading: Reading, trial: Trial, failure: Failure) -> tuple[Edit | None, set[str]]:
+def _mending_edit(readings: list[Reading], trial: Trial, failure: Failure) -> tuple[Reading, Edit | None, set[str]]:
     expected = trial.question(**trial.failed.arguments) if trial.question.returns in ("text", "set") else ()
     texts = [expected] if isinstance(expected, str) else sorted(expected, key=str)
     error = trial.failed.reply.error
-    lacks_name = bool(error and error.kind == "NameError")
-    is_apt = {"floats": failure.kind == "integer", "unquoted": lacks_name, "unknown": lacks_name}
-    is_apt["fractional"] = bool(error and error.kind in ("TypeError", "IndexError"))
-    edits = edits_of(reading.function, texts, trial.question.uses, [kind for kind in is_apt if not is_apt[kind]])
-    for edit in islice(trial.sift(edits, _source), _MOST_CHECKED if trial.has_wrong_call else _MOST_CHECKED_BLIND):
-        if mended := trial.mended_by(partial(_source, edit)):
-            return edit, mended
-    return None, set()
+    symptom = str(error) if error and failure.kind == "raised" else failure.kind
+    ruled_out = [kind for kind, pattern in _ONLY_FOR.items() if not re.match(pattern, symptom)]
+    edits = [
+        (reading, edit)
+        for reading in readings
+        for edit in edits_of(reading.function, texts, trial.question.uses, ruled_out)
+    ]
+    edits.sort(key=lambda found: found[1].rank)
+    for found in islice(trial.sift(edits, _source), _MOST_CHECKED if trial.has_wrong_call else _MOST_CHECKED_BLIND):
+        if mended := trial.mended_by(partial(_source, found)):
+            return *found, mended
+    return readings[0], None, set()
 
 
-def _source(edit: Edit, arguments: dict[str, Any]) -> str:
-    return edit.source
+def _source(candidate: tuple[Reading, Edit], arguments: dict[str, Any]) -> str:
+    reading, edit = candidate
+    return reading.callers + edit.source
 
 
 def _of_edit(edit: Edit, reading: Reading, mended: set[str]) -> Diagnosis:
@@ -122,7 +176,7 @@ def _of_edit(edit: Edit, reading: Reading, mended: set[str]) -> Diagnosis:
     )
 
 
-def _of_departure(departure: Departure, reading: Reading) -> Diagnosis:
+def _of_departure(departure: Departure, reading: Reading, helpers: list[Reading]) -> Diagnosis:
     quote, advice = reading.quote(departure.node), list(_should_be(departure, reading))
     name = reading.spelling(departure.node)
     if reading.is_unset(departure.node):
@@ -141,16 +195,21 @@ def _of_departure(departure: Departure, reading: Reading) -> Diagnosis:
     advice += surprises_in([departure.node, *map(head_of, departure.doubted)])
     if not departure.doubted:
         heading = tr("Line {line} is where the values first go wrong.", line=quote.line)
-        advice.append(tr("Rewrite just that part: with the right value there, the rest of your function works."))
+        rewrite = tr("Rewrite just that part: with the right value there, the rest of your function works.")
+        advice += suspects(helpers) or [rewrite]
         return Diagnosis(heading, advice, quote.line, quote, departure.mended, is_firm=False)
     advice.append(tr("The rest of your function works, so the slip is there, or where its values come from:"))
-    advice += [listed(reading.quote(each)) for each in departure.doubted[-_MOST_DOUBTED:]]
+    advice += [listed(reading.quote(each)) for each in departure.doubted[-_MOST_DOUBTED:]] + suspects(helpers)
     heading = tr("The values have gone wrong by line {line}.", line=quote.line)
     return Diagnosis(heading, advice, quote.line, quote, departure.mended, is_firm=False)
 
 
-def listed(code: Code) -> str:
-    return "  " + tr("line {line}: {code}", line=code.line, code=" ".join(dedent(code.text).split()))
+def listed(code: Code, beside: Code | None = None) -> str:
+    """Each cell counts its own lines, so one from another cell than `beside` is given its whole place."""
+    text = " ".join(dedent(code.text).split())
+    if beside and beside.origin != code.origin:
+        return f"  {place(code.origin, code.line)}   {text}"
+    return "  " + tr("line {line}: {code}", line=code.line, code=text)
 
 
 def _should_be(departure: Departure, reading: Reading) -> Iterator[str]:
@@ -176,7 +235,11 @@ def _contrast(got: Any, right: Any) -> dict[str, str] | None:
     are_positions = isinstance(right, np.ndarray) and right.dtype.kind == "i"
     if len(arrays) == 2 and arrays[0].shape != arrays[1].shape and not are_positions:
         return {"got": _form(arrays[0]), "right": _form(arrays[1])}
-    is_long = isinstance(right, tuple | set) or got is None or any(each.size > _MOST_NUMBERS_SHOWN for each in arrays)
+    is_long = (
+        isinstance(right, tuple | set)
+        or isinstance(got, Opaque | None)
+        or any(each.size > _MOST_NUMBERS_SHOWN for each in arrays)
+    )
     return None if is_long else {"got": _tidily(got), "right": _tidily(right)}
 
 

@@ -31,6 +31,10 @@ class Edit(NamedTuple):
     detail: str | ast.stmt
     """The repair's, or the block that a statement enters or leaves."""
 
+    @property
+    def rank(self) -> int:
+        return get_args(Kind).index(self.kind)
+
 
 def plain_text(function: ast.FunctionDef) -> str:
     """With no docstring, and each statement on one line."""
@@ -152,6 +156,11 @@ def _moves(block: list[Any], lines: list[str]) -> Iterator[_Change]:
                 joined = lines[second].replace("if ", "elif ", 1)
                 yield "branch", following[:1], [*lines[:second], joined, *lines[second + 1 :]], ""
         match node:
+            case ast.For(body=body) if inner := next((each for each in body if isinstance(each, ast.For)), None):
+                swapped = list(lines)
+                for one, another in [(node, inner), (inner, node)]:
+                    swapped[one.lineno - 1] = " " * one.col_offset + lines[another.lineno - 1].lstrip()
+                yield "loops", [node], swapped, inner
             case ast.If(orelse=[ast.If() as other]):
                 first, middle, end = node.lineno - 1, other.lineno - 1, other.body[-1].end_lineno
                 # Each condition takes the other's `if` or `elif`.

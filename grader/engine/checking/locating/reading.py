@@ -6,9 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from grader.engine.checking.explaining.rules import lines_of, names_read
+from grader.engine.checking.locating.edits import can_be_edited, plain_text
 from grader.engine.plumbing.language import tr
 from grader.engine.result import Code
-from grader.engine.submission.outline import bound_names
+from grader.engine.submission.outline import Function, bound_names
+from grader.engine.submission.quoting import definition_of, quote
 from grader.engine.submission.statements import Statement
 
 
@@ -17,10 +19,29 @@ def head_of(statement: Any) -> ast.AST:
     return getattr(statement, "test", None) or getattr(statement, "iter", statement)
 
 
+def readings_of(answer: Function, helpers: list[Function]) -> list["Reading"]:
+    """The answer's own, and then its helpers'. There are none if it is no plain function."""
+    found = [(node, each.statement) for each in [answer, *helpers] if (node := definition_of(each))]
+    if answer.owner or not definition_of(answer):
+        return []
+    texts = [f"{plain_text(node)}\n" * can_be_edited(node) for node, _ in found]
+    return [Reading(*each, "".join(texts[:at] + texts[at + 1 :]) if at else "") for at, each in enumerate(found)]
+
+
 class Reading:
-    def __init__(self, function: ast.FunctionDef, statement: Statement) -> None:
+    def __init__(self, function: ast.FunctionDef, statement: Statement, callers: str = "") -> None:
         self.function, self._statement = function, statement
+        self.callers = callers
+        """For a helper, the definitions that must be made again for a changed copy of it to be called."""
         self._parents = {node: parent for parent in ast.walk(function) for node in ast.iter_child_nodes(parent)}
+
+    @property
+    def where(self) -> str:
+        return self._statement.where
+
+    @property
+    def whole(self) -> Code:
+        return quote(self._statement, self.function.lineno, self.function.end_lineno)
 
     def statement_of(self, node: Any) -> ast.stmt:
         return node if isinstance(node, ast.stmt) else self.statement_of(self._parents[node])

@@ -1,6 +1,7 @@
 """What might have been meant in the place of one piece of code, and what kind of slip it would then be."""
 
 import ast
+import copy
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, Literal
@@ -12,12 +13,13 @@ from grader.engine.checking.locating.scope import Scope
 
 Kind = Literal[
     "unknown", "stale", "unused", "pair", "alias", "returned", "extra", "branch", "sequence", "order", "quoted",
-    "unquoted", "brackets", "axis", "other axis", "product", "empty", "setting", "positions", "needless", "term",
-    "inside", "above", "below", "enclosed", "together", "length", "keep", "reversed", "swapped", "function", "boundary",
-    "comparison", "condition", "logic", "operator", "floats", "reshaped", "entry", "column", "dimension", "single",
-    "start", "slice", "bound", "item", "count", "variable", "index", "text", "initial", "flag", "magnitude", "number",
-    "inner", "option", "replaced", "merged", "fractional", "upright", "flat", "backwards", "first", "part", "whole",
-    "helper", "square", "root", "transposed", "unreduced", "factor",
+    "unquoted", "listed", "brackets", "axis", "other axis", "product", "empty", "setting", "positions", "values",
+    "zipped", "crossed", "flattened", "nesting", "loops", "generator", "joined", "repeated", "default", "needless",
+    "term", "inside", "above", "below", "enclosed", "together", "length", "keep", "reversed", "swapped", "function",
+    "boundary", "comparison", "condition", "logic", "operator", "floats", "reshaped", "entry", "column", "dimension",
+    "single", "start", "slice", "bound", "item", "count", "variable", "index", "text", "initial", "flag", "magnitude",
+    "number", "inner", "option", "replaced", "merged", "fractional", "upright", "flat", "backwards", "first", "part",
+    "whole", "helper", "square", "root", "transposed", "unreduced", "factor",
 ]  # fmt: skip
 """Where several edits mend a function, the first of these is likeliest to undo what the student did."""
 _Repair = tuple[Kind, Any] | tuple[Kind, Any, str]
@@ -26,14 +28,16 @@ _Repair = tuple[Kind, Any] | tuple[Kind, Any, str]
 _MEANT = {
     "empty": ["ones", "zeros"], "zeros": ["ones"], "ones": ["zeros", "eye"], "zeros_like": ["ones_like"],
     "mean": ["sum"], "sum": ["mean"], "var": ["mean"], "median": ["mean"], "abs": ["square"], "sqrt": ["square"],
-    "argmin": ["min"], "min": ["argmin"], "max": ["mean", "argmax"], "extend": ["append"], "append": ["extend"],
+    "argmin": ["min"], "min": ["argmin", "mean"], "max": ["mean", "argmax"], "extend": ["append"], "append": ["extend"],
     "hstack": ["vstack", "column_stack"], "vstack": ["hstack", "column_stack"], "concatenate": ["column_stack"],
     "add": ["update"], "update": ["add"], "inv": ["pinv"], "multiply": ["dot", "power"], "outer": ["dot"],
     "tril": ["triu"], "triu": ["tril"], "floor": ["ceil"], "ceil": ["floor"], "cumsum": ["cumprod", "sum"],
     "cumprod": ["cumsum"], "repeat": ["tile"], "tile": ["repeat"], "maximum": ["minimum"], "minimum": ["maximum"],
     "sort": ["argsort"], "fit_transform": ["transform"], "transform": ["fit_transform"], "asarray": ["array"],
+    "array": ["zeros"], "arange": ["zeros"], "any": ["all"], "all": ["any"],
 }  # fmt: skip
 _ALONG_AN_AXIS = ("sum", "mean", "std", "var", "min", "max", "argmin", "argmax")
+_LAZY = ("zip", "map", "filter", "enumerate")
 _OTHER_BOUNDARY = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 
 
@@ -42,6 +46,7 @@ def repairs_of(node: Any, parent: Any, scope: Scope) -> Iterator[tuple[Kind, str
     is_called = node is getattr(parent, "func", None)
     if not isinstance(getattr(node, "ctx", None), ast.Store):
         repairs += [*_of_operators(node, parent), *_of_calls(node, scope), *_of_constants(node, scope)]
+        repairs += _of_loops(node, parent)
         repairs += [(_kind_of_change(node, parent), code, code) for code in changes(node) if code != "pass"]
         repairs += _of_values(node, parent, scope) if isinstance(node, ast.expr) and not is_called else []
     for kind, code, *detail in repairs:
@@ -137,6 +142,8 @@ def _of_operators(node: ast.AST, parent: ast.AST) -> Iterator[_Repair]:
             yield "term", left, ast.unparse(ast.BinOp(ast.Name(""), op, right)).strip()
             yield "term", right, ast.unparse(ast.BinOp(left, op, ast.Name(""))).strip()
             yield "swapped", ast.BinOp(right, op, left)
+            if isinstance(op, ast.Add):
+                yield "joined", f"__import__('numpy').add({ast.unparse(left)}, {ast.unparse(right)})"
             if isinstance(op, ast.Mult):
                 yield "product", ast.BinOp(left, ast.MatMult(), right)
                 yield "operator", ast.BinOp(left, ast.Pow(), right)
@@ -153,6 +160,8 @@ def _of_operators(node: ast.AST, parent: ast.AST) -> Iterator[_Repair]:
             yield "condition", left
             if other := _OTHER_BOUNDARY.get(type(comparison)):
                 yield "boundary", but_with(node, ops=[other(), *node.ops[1:]])
+        case ast.List([ast.BinOp() as grouped]):
+            yield "listed", grouped
         case ast.Attribute(value, "T"):
             yield "needless", value, ".T"
     if isinstance(node, ast.expr) and node is getattr(parent, "test", None):
@@ -163,6 +172,8 @@ def _of_calls(node: ast.AST, scope: Scope) -> Iterator[_Repair]:
     match node:
         case ast.Attribute(_, name):
             yield from (("function", ast.unparse(but_with(node, attr=other)), other) for other in _MEANT.get(name, []))
+        case ast.Name("any" | "all" as name):
+            yield from (("function", other, other) for other in _MEANT[name])
         case ast.Dict(keys, values) if None not in keys:
             for at in (at for at, value in enumerate(values) if isinstance(value, ast.Constant)):
                 rest = ast.Dict(keys[:at] + keys[at + 1 :], values[:at] + values[at + 1 :])
@@ -191,6 +202,8 @@ def _of_calls(node: ast.AST, scope: Scope) -> Iterator[_Repair]:
             for name in scope.unused:
                 yield "unused", but_with(node, keywords=[*keywords, ast.keyword(name, ast.Name(name))]), name
                 yield "unused", but_with(node, args=[*args, ast.Name(name)]), name
+            for name in scope.parameters if isinstance(function, ast.Name) and called in scope.helpers else ():
+                yield "default", but_with(node, keywords=[*keywords, ast.keyword(name, ast.Name(name))]), name
             match node:
                 case ast.Call(ast.Name("range"), [ast.Call(ast.Name("len"), [items])]):
                     yield "positions", items
@@ -199,6 +212,31 @@ def _of_calls(node: ast.AST, scope: Scope) -> Iterator[_Repair]:
                 case ast.Call(ast.Name("range"), [stop]):
                     yield "bound", but_with(node, args=[ast.Constant(1), ast.BinOp(stop, ast.Add(), ast.Constant(1))])
                     yield "bound", but_with(node, args=[ast.Constant(1), stop])
+
+
+def _of_loops(node: Any, parent: Any) -> Iterator[_Repair]:
+    """What a loop or a comprehension runs over, and in what order."""
+    if isinstance(parent, ast.For | ast.comprehension) and node is parent.iter:
+        code = ast.unparse(node)
+        yield "values", f"range(len({code}))"
+        yield "zipped", f"zip(*{code})" if isinstance(node, ast.Tuple) else f"enumerate({code})"
+    is_lazy = isinstance(node, ast.GeneratorExp) or getattr(getattr(node, "func", None), "id", "") in _LAZY
+    if is_lazy and isinstance(parent, ast.Assign | ast.Return):
+        yield "generator", f"list({ast.unparse(node)})"
+    if isinstance(node, ast.ListComp | ast.GeneratorExp):
+        if len(loops := node.generators) == 2:
+            both = ast.Call(ast.Name("zip"), [each.iter for each in loops], [])
+            paired = ast.comprehension(ast.Tuple([each.target for each in loops]), both, loops[1].ifs, 0)
+            yield "crossed", but_with(node, generators=[paired])
+            yield "nesting", but_with(node, generators=loops[::-1])
+            yield "flattened", ast.ListComp(ast.ListComp(node.elt, loops[1:]), loops[:1])
+        outer = copy.deepcopy(node)
+        if inner := next((each for each in ast.walk(outer.elt) if hasattr(each, "generators")), None):
+            outer.generators, vars(inner)["generators"] = vars(inner)["generators"], outer.generators
+            yield "nesting", outer
+    match node:
+        case ast.BinOp(ast.List([item]), ast.Mult(), count):
+            yield "repeated", f"[{ast.unparse(item)} for _ in range({ast.unparse(count)})]"
 
 
 def _of_constants(node: ast.AST, scope: Scope) -> Iterator[_Repair]:

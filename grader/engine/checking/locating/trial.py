@@ -53,9 +53,14 @@ class Trial:
         is_guarded = self.question.copy_safety and "changed" not in self._attempt.kinds
         guard = f"\n{self.question.name} = __harmless__({self.question.name})" * is_guarded
         student = with_rewrite(self._attempt.student, self.question.name, lambda given: rewrite(given) + guard)
+        # Demanding checks are slow, so they are run only where no other shows the slip.
+        is_plain = any(outcome.failure for check, outcome in self._attempt.outcomes if not check.marks.demanding)
         mended = set()
         for check, outcome in sorted(self._attempt.outcomes, key=lambda pair: not pair[1].failure):
             kind = outcome.failure and outcome.failure.kind
+            if is_plain and check.marks.demanding:
+                mended |= {check.id} if kind and kind not in _SIDE_ISSUES else set()
+                continue
             after = outcome if kind == "changed" else self._suite.run(check, student, shrink=False)
             if after.status == "passed":
                 mended |= {check.id} if kind else set()

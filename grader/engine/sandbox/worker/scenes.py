@@ -38,7 +38,7 @@ def facts_of(error: BaseException, is_student: Callable[[types.FrameType], bool]
     message = similar = ""
     with contextlib.suppress(Exception):  # these run the student's code
         message = _without_traceback(str(error.msg if isinstance(error, SyntaxError) else error))[:1000]
-        similar = _similar(error, message, steps[-1].tb_frame)
+        similar = _similar(error, message, steps[-1].tb_frame) or _keyword_meant(message, steps[own[-1]].tb_frame)
     stand_in = next(filter(None, (stood_in_for(step.tb_frame) for step in steps[own[-1] :])), "") if own else ""
     kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
     return {
@@ -189,3 +189,20 @@ def _similar(error: BaseException, message: str, frame: types.FrameType) -> str:
             for close in difflib.get_close_matches(quoted[-1].lower(), names, 1, cutoff):
                 return names[close]
     return ""
+
+
+def _keyword_meant(message: str, frame: types.FrameType) -> str:
+    """Among the parameters of the functions that the frame's code names."""
+    found = re.search(r"unexpected keyword argument '(\w+)'", message)
+    if not found:
+        return ""
+    names = frame.f_code.co_names
+    values: list[Any] = [*frame.f_locals.values(), *map(frame.f_globals.get, names)]
+    values += [vars(each).get(name) for each in values if inspect.ismodule(each) for name in names]
+    known: set[str] = set()
+    for function in (each for each in values if f"{getattr(each, '__name__', '')}" in message or message[:3] == "got"):
+        with contextlib.suppress(TypeError, ValueError):
+            known.update(inspect.signature(function).parameters)
+    known.discard(found[1])
+    shortened = (name for name in sorted(known) if len(name) > 2 and found[1].startswith(name))
+    return next(iter([*difflib.get_close_matches(found[1], sorted(known), 1, 0.72), *shortened]), "")
