@@ -54,6 +54,8 @@ def held(variables: Mapping[str, Variable], with_numbers: bool = False) -> str:
             return f"{name} = {shown(numbers)}"
         if variable.kind == "bool":
             return f"{name} = {bool(variable.number)}"
+        if variable.keys:
+            return tr("{name} has the keys {keys}", name=name, keys=", ".join(map(repr, variable.keys)))
         if variable.shape is not None:
             return tr("{name} has shape {shape}", name=name, shape=variable.shape)
         if variable.length is not None:

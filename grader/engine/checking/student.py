@@ -212,8 +212,8 @@ class StudentFunction:
 def _needs(package: str) -> str:
     if "." in package:
         return tr(
-            "The code imports {module}, which does not exist where it was graded. The name is misspelt, or belongs to "
-            "another version of the library.",
+            "The code imports {module}, and there is no such module where it was graded. The name is misspelt, is that "
+            "of a class or a function, or belongs to another version of the library.",
             module=package,
         )
     return tr(

@@ -13,6 +13,8 @@ class Variable(msgspec.Struct):
     number: float | None = None
     numbers: list[float] | None = None
     """Those of a short, flat sequence."""
+    keys: list[str] | None = None
+    """Those of a small dictionary."""
 
 
 class Scene(msgspec.Struct):

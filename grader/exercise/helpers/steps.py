@@ -15,7 +15,7 @@ from .. import oracle
 Array = np.ndarray
 Steps = Iterator[tuple[Any, ...]]
 
-_ROWS = translatable("the number of training rows, m")
+_ROWS = translatable("the number of rows of X, m")
 _MODEL = translatable("the theta that `train` finds for the training set, with the lambda that is being tried")
 _MEASURED_AT = translatable("the lambda at which the cost is measured: the model's own if `penalized` is True, else 0")
 _POWERS = translatable("the polynomial features of the training inputs, not yet scaled")
@@ -143,7 +143,8 @@ def of_best_lambda(X: Array, y: Array, X_val: Array, y_val: Array, lambdas: Sequ
     yield from of_lambda_curve(X, y, X_val, y_val, lambdas, penalized)
     costs = oracle.lambda_curve_errors(X, y, X_val, y_val, lambdas, penalized)[1]
     yield translatable("the lowest validation cost"), costs.min()
-    yield translatable("the lowest validation cost of the rounds so far"), np.minimum.accumulate([np.inf, *costs[:-1]])
+    so_far = np.minimum.accumulate([np.inf, *costs[:-1]])
+    yield translatable("the lowest validation cost of the rounds so far"), so_far, so_far[1:]
     yield translatable("the position of the lowest validation cost"), int(costs.argmin())
     yield translatable("the one lambda whose validation cost is lowest, even in a tie"), lambdas[int(costs.argmin())]
 
@@ -232,7 +233,8 @@ def of_best_setting(settings: Sequence[float], val_scores: Array) -> Steps:
     is_tied = means.max() - means <= 1e-9
     yield translatable("each setting's mean score over all its folds"), means
     yield translatable("the highest of the settings' mean scores"), means.max()
-    yield translatable("the highest mean score of the rounds so far"), np.maximum.accumulate([-np.inf, *means[:-1]])
+    so_far = np.maximum.accumulate([-np.inf, *means[:-1]])
+    yield translatable("the highest mean score of the rounds so far"), so_far, so_far[1:]
     yield translatable("the test of whether a setting's mean is within 1e-9 of the highest"), is_tied
     yield translatable("a flat array of the positions of the means that tie with the highest"), np.flatnonzero(is_tied)
     yield translatable("the position of the first mean that is within 1e-9 of the highest"), int(is_tied.argmax())

@@ -283,7 +283,8 @@ RULES = [
         translatable("An array has no such attribute. `len(a)` counts its rows, and `a.shape` gives every dimension."),
     ),
     Rule(
-        "^AttributeError: 'numpy.ndarray' object has no attribute '(iloc|loc|values|columns)'",
+        "^AttributeError: 'numpy.ndarray' object has no attribute "
+        r"'(i?loc|values|columns|head|tail|drop|apply|idxm..|to_\w+|sort_values)'",
         translatable("This is a NumPy array, not a pandas table. Index it directly, as in `a[:, 0]`."),
     ),
     Rule(

@@ -133,7 +133,47 @@ def _endless(clues: Clues, facts: Facts) -> Facts | None:
     return None
 
 
+def _steps_of(loop: ast.While) -> list[ast.Name]:
+    """Where it sets the variables that its condition reads."""
+    stored = (node for node in ast.walk(loop) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+    return [node for node in stored if node.id in names_read(loop.test)]
+
+
+def _step_skipped(clues: Clues, facts: Facts) -> Facts | None:
+    for loop in (node for node in clues.nodes if isinstance(node, ast.While)):
+        steps = _steps_of(loop)
+        for jump in (node for node in ast.walk(loop) if isinstance(node, ast.Continue)):
+            if steps and all(step.lineno > jump.lineno for step in steps):
+                return {"at": jump, "name": steps[0].id, "line": steps[0].lineno}
+    return None
+
+
+def _step_in_a_branch(clues: Clues, facts: Facts) -> Facts | None:
+    for loop in (node for node in clues.nodes if isinstance(node, ast.While)):
+        steps = _steps_of(loop)
+        for block in (node for node in loop.body if isinstance(node, ast.If | ast.While)):
+            if len(steps) == 1 and steps[0] in ast.walk(block):
+                return {"at": steps[0], "name": steps[0].id, "line": block.lineno}
+    return None
+
+
 RULES = [
+    Rule(
+        "^limit$",
+        translatable(
+            "`{name}` moves on only inside the block that begins on line {line}, so the loop can stay in one round for "
+            "ever. If this step belongs to every round, indent it only as far as that line."
+        ),
+        shown_by=_step_in_a_branch,
+    ),
+    Rule(
+        "^limit$",
+        translatable(
+            "This `continue` skips line {line}, so `{name}` stays as it is, and the loop never ends. Move `{name}` on "
+            "before it, or use an `else` in its place."
+        ),
+        shown_by=_step_skipped,
+    ),
     Rule(
         "",
         translatable("`++` and `--` change nothing in Python. To count up or down, use `+= 1` or `-= 1`."),

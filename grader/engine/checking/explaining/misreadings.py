@@ -3,10 +3,11 @@
 import ast
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
-from grader.engine.checking.explaining.rules import Clues, Facts, Rule, names_read
+from grader.engine.checking.explaining.rules import Clues, Facts, Rule, names_read, values_given
 from grader.engine.plumbing.language import translatable
 from grader.engine.submission.quoting import definition_of
 
@@ -193,12 +194,55 @@ def _steps_in_the_other_form(maker: str) -> Callable[[Clues, Facts], Facts | Non
     return shown_by
 
 
+def _setting_on_a_pipeline(clues: Clues, facts: Facts) -> Facts | None:
+    made = (pair for node in clues.nodes for pair in values_given(node))
+    pipelines = {name for name, value in made if re.match(r"[\w.]*[pP]ipeline\(", ast.unparse(value))}
+    for node in clues.nodes:
+        match node:
+            case ast.Attribute(ast.Name(owner), name, ast.Store()) if owner in pipelines:
+                return {"at": node, "name": name}
+    return None
+
+
+def _blank(clues: Clues, facts: Facts) -> Facts | None:
+    indices = [each for node in clues.nodes if isinstance(node, ast.Subscript) for each in ast.walk(node.slice)]
+    alone = [node.value for node in clues.nodes if isinstance(node, ast.Expr)]
+    dots = (node for node in clues.nodes if isinstance(node, ast.Constant) and node.value is ...)
+    return next(({"at": node} for node in dots if node not in [*indices, *alone]), None)
+
+
+def _column_by_a_dot(clues: Clues, facts: Facts) -> Facts | None:
+    stored = (node for node in clues.nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
+    return next(({"at": node} for node in stored if node.attr == facts["name"]), None)
+
+
+def _after_return(clues: Clues, facts: Facts) -> Facts | None:
+    blocks = (getattr(node, "body", []) for node in [clues.function, *clues.nodes] if isinstance(node, ast.stmt))
+    for one, other in (pair for block in blocks for pair in pairwise(block)):
+        if isinstance(one, ast.Return) and not isinstance(other, ast.Raise):
+            return {"at": other, "line": one.lineno}
+    return None
+
+
 def _intercept_left_behind(clues: Clues, facts: Facts) -> Facts | None:
     words = {getattr(node, "attr", None) or getattr(node, "arg", None): node for node in clues.nodes}
     return {"at": words["coef_"]} if "coef_" in words and not {"intercept_", "fit_intercept"} & set(words) else None
 
 
 RULES = [
+    Rule(
+        _WRONG_OR_ITS_RESULT,
+        translatable("The `...` on this line is a blank, and is still to be filled in. Put a value of your own there."),
+        shown_by=_blank,
+    ),
+    Rule(
+        r"^KeyError: '(?P<name>\w+)'",
+        translatable(
+            "Storing with a dot makes no column or key called `{name}`. Use square brackets, with the name in "
+            "quotation marks."
+        ),
+        shown_by=_column_by_a_dot,
+    ),
     Rule(
         _WRONG_OR_ITS_RESULT,
         translatable(
@@ -319,6 +363,22 @@ RULES = [
             "keeps it in `.intercept_`."
         ),
         shown_by=_intercept_left_behind,
+    ),
+    Rule(
+        "^value$",
+        translatable(
+            "Setting `.{name}` on a pipeline does not reach its steps. Make the model afresh with that value, or use "
+            "the pipeline's `.set_params`."
+        ),
+        shown_by=_setting_on_a_pipeline,
+    ),
+    Rule(
+        "^(value|shape)$",
+        translatable(
+            "This line never runs, since the `return` on line {line} ends the function. Do all the work first, and "
+            "then return everything in one statement."
+        ),
+        shown_by=_after_return,
     ),
     Rule(
         "Error",

@@ -107,6 +107,7 @@ RULES = [
             "for you, the rest must be passed on, as with `args=(...)`."
         ),
         shown_by=lambda clues, facts: f"{facts['name']}(" not in clues.line and _signature(clues, facts),
+        is_symptom=True,
     ),
     Rule(
         _ARGUMENTS,
@@ -270,7 +271,7 @@ RULES = [
     Rule(
         "^TypeError: .* is not callable",
         translatable("`.{name}` is not a function. Leave out the round brackets after it."),
-        code=r"\.(?P<name>T|size|ndim|x)\(\)$",
+        code=r"\.(?P<name>T|size|ndim|x|values|columns|[a-z]+_)\(\)$",
     ),
     Rule(
         r"^TypeError: '(numpy.ndarray|list|tuple|dict)' object is not callable",

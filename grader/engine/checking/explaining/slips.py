@@ -161,6 +161,8 @@ def _never_used(clues: Clues, facts: Facts) -> Facts | None:
         match node:
             case ast.Assign([ast.Name(name)], value) if name not in read and not COUNT.fullmatch(ast.unparse(value)):
                 return {"name": name, "line": node.lineno}
+            case ast.For(ast.Name(name), ast.Name()) if name not in {*read, "_"}:
+                return {"name": name, "line": node.lineno}
     return None
 
 

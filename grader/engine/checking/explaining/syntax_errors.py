@@ -174,6 +174,14 @@ RULES = [
         line=r"[\[(].*\bfor\b.*\bin\b.*\bif\b.*\belse\b",
     ),
     Rule(
+        "",
+        translatable(
+            "`if` is not a function in Python. To choose between two values, write `a if test else b`, or use an `if` "
+            "and an `else` on lines of their own."
+        ),
+        line=r"([(,=*+]|^return) *if ?\([^()]*,",
+    ),
+    Rule(
         "expected 'else' after 'if'",
         translatable(
             "This `if` stands inside an expression, so it needs an `else` with a value. To leave items out of a list "

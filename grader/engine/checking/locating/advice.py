@@ -74,6 +74,14 @@ ADVICE: dict[Kind, str] = {
         "The `if` on line {line} is tested even when the one above it held. Its branches then replace that result. "
         "Which word goes on with the same `if`, so that only one branch runs?"
     ),
+    "otherwise": translatable(
+        "Line {line} runs whether or not {detail} holds. It should run only when that does not: which word goes with "
+        "`if`, for the other case?"
+    ),
+    "jump": translatable(
+        "Line {line}: `{detail}` is the wrong word here. `break` ends the whole loop, `continue` goes on to its next "
+        "round, and `pass` does nothing at all."
+    ),
     "order": translatable(
         "The conditions from line {line} on are tested in the wrong order. Only the first that holds counts: which "
         "case should be ruled out first?"
@@ -190,7 +198,7 @@ ADVICE: dict[Kind, str] = {
         "the two does the step need?"
     ),
     "boundary": translatable(
-        "Line {line}: {part} decides wrongly when its two sides are equal. Should equality count here, or not?"
+        "Line {line}: {part} gives the wrong answer when its two sides are equal. Should equality count here, or not?"
     ),
     "comparison": translatable(
         "Line {line}: the comparison in {part} is the wrong way round. Say in words when it should hold, and read "
@@ -203,7 +211,7 @@ ADVICE: dict[Kind, str] = {
     "operator": translatable(
         "Line {line}: {part} has the wrong sign or operator. The values in it are right: what should be done with them?"
     ),
-    "term": translatable("Line {line}: {part} does too much. The `{detail}` in it has no place in this step."),
+    "term": translatable("Line {line}: the `{detail}` in {part} has no place in this step."),
     "item": translatable("Line {line}: {part} has one item too many. The `{detail}` in it has no place in this step."),
     "column": translatable(
         "Line {line}: {part} mixes up rows and columns. `a[1]` is a row, and `a[:, 1]` is a column: which do you need?"
@@ -235,6 +243,14 @@ ADVICE: dict[Kind, str] = {
         "Line {line}: {part} is the wrong value to use here. Compare it with `{detail}`: what does each stand for, "
         "and which does this step need?"
     ),
+    "target": translatable(
+        "Line {line} stores into {part}, which is the wrong variable. Compare it with `{detail}`: which of the two "
+        "should change here?"
+    ),
+    "by name": translatable(
+        "Line {line}: `{detail}` is given by position, and so is read as another argument. Give it by name, as "
+        "`name=value`: `help` on the function lists the names."
+    ),
     "pair": translatable(
         "Line {line}: {part} is given the wrong data. Which split is this step meant to use? Its inputs and its "
         "targets go together."
@@ -259,6 +275,17 @@ ADVICE: dict[Kind, str] = {
     ),
     "text": translatable(
         "Line {line}: {part} is the wrong text for this case. Compare it with the handout, letter by letter."
+    ),
+    "key": translatable(
+        "Line {line}: {part} is not the name that this step needs. Compare it with `{detail}`, letter by letter: "
+        "which of the two is meant?"
+    ),
+    "unformatted": translatable(
+        "Line {line}: the braces in {part} are never filled in. That takes an `f` before the opening quotation mark."
+    ),
+    "by label": translatable(
+        "Line {line}: {part} goes by pandas' labels, not by position. Labels stay with their rows when those are "
+        "sorted, and a slice of labels includes its end. `.iloc` counts positions."
     ),
     "initial": translatable(
         "Line {line}: {part} is a starting value that no candidate can beat. Start from one that any real value beats, "

@@ -91,7 +91,7 @@ class Departures:
         wrong = self._traces[0]
         is_fixed = not any(isinstance(each, ast.Name) and each.id != "set" for each in ast.walk(node))
         for key, quantity in wrong.quantities.items() if node in wrong.seen else ():
-            if not quantity.values:
+            if not quantity.values or self._undoes(node, key):
                 continue
             fits = [self._fits(trace, node, key) for trace in self._traces if node in trace.seen]
             # A constant that is sometimes right is reached when it should not be, and is not itself at fault.
@@ -103,6 +103,13 @@ class Departures:
             may_repeat = self._reading.is_in_loop(node) or self._reading.callers
             if is_apt and not is_innocent and (may_repeat or not quantity.is_in_turn):
                 yield key
+
+    def _undoes(self, node: ast.expr, key: _Key) -> bool:
+        """Leaving out a step that the question asks for may make up for its absence further on."""
+        match node:
+            case ast.Call(ast.Name(name), [given, *_]) if name in self._trial.question.builds_on:
+                return given in self._traces[0].seen and self._fits(self._traces[0], given, key)
+        return False
 
     def _is_final(self, key: _Key) -> bool:
         return all(key in trace.quantities and trace.quantities[key].is_final for trace in self._traces)

@@ -29,7 +29,7 @@ from grader.engine.submission.statements import place
 
 _MOST_CHECKED, _MOST_CHECKED_BLIND = 12, 80
 _MOST_NUMBERS_SHOWN, _MOST_DOUBTED = 9, 5
-_MOVES = ("sequence", "inside", "above", "below", "order", "loops")
+_MOVES = ("sequence", "inside", "above", "below", "order", "loops", "otherwise")
 _ONLY_FOR = {
     "floats": "integer$",
     "unquoted": "NameError",
@@ -136,6 +136,8 @@ def _mending_edit(readings: list[Reading], trial: Trial, failure: Failure) -> tu
         (reading, edit)
         for reading in readings
         for edit in edits_of(reading.function, texts, trial.question.uses, ruled_out)
+        # Doing without a step that the question asks for may pass too, but is not what the student should learn.
+        if edit.kind != "needless" or edit.detail not in trial.question.builds_on or f"{edit.detail}(" in edit.source
     ]
     edits.sort(key=lambda found: found[1].rank)
     for found in islice(trial.sift(edits, _source), _MOST_CHECKED if trial.has_wrong_call else _MOST_CHECKED_BLIND):

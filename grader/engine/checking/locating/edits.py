@@ -155,6 +155,10 @@ def _moves(block: list[Any], lines: list[str]) -> Iterator[_Change]:
                 second = following[0].lineno - 1
                 joined = lines[second].replace("if ", "elif ", 1)
                 yield "branch", following[:1], [*lines[:second], joined, *lines[second + 1 :]], ""
+        for count in range(1, len(following) + 1) if isinstance(node, ast.If) and not node.orelse else ():
+            _, nodes, changed, _ = moved("otherwise", following[:count], node.end_lineno, node.body[0].col_offset, node)
+            changed.insert(node.end_lineno, " " * node.col_offset + "else:")
+            yield "otherwise", nodes, changed, node
         match node:
             case ast.For(body=body) if inner := next((each for each in body if isinstance(each, ast.For)), None):
                 swapped = list(lines)

@@ -104,7 +104,8 @@ class Reading:
         is_nested = any(isinstance(each, ast.FunctionDef) for each in self._blocks_around(statement))
         others = (each for each in self.function.body if each is not statement and not isinstance(each, ast.Return))
         is_only_returned = not any(names_read(each).intersection(bound_names(statement)) for each in others)
-        is_plain = statement in self.function.body and is_only_returned and bool(names_read(statement) - {"np"})
+        is_whole = node is getattr(statement, "value", None) and statement in self.function.body
+        is_plain = is_whole and is_only_returned and bool(names_read(statement) - {"np"})
         return not is_nested and (isinstance(statement, ast.Return) or is_plain)
 
     def sources_of(self, node: Any, is_known: Callable[[ast.expr], bool], follows_branches: bool) -> list[ast.stmt]:

@@ -12,14 +12,15 @@ from grader.engine.checking.locating.changes import but_with, changes
 from grader.engine.checking.locating.scope import Scope
 
 Kind = Literal[
-    "unknown", "stale", "unused", "pair", "alias", "returned", "extra", "branch", "sequence", "order", "quoted",
-    "unquoted", "listed", "brackets", "axis", "other axis", "product", "empty", "setting", "positions", "values",
-    "zipped", "crossed", "flattened", "nesting", "loops", "generator", "joined", "repeated", "default", "needless",
-    "term", "inside", "above", "below", "enclosed", "together", "length", "keep", "reversed", "swapped", "function",
-    "boundary", "comparison", "condition", "logic", "operator", "floats", "reshaped", "entry", "column", "dimension",
-    "single", "start", "slice", "bound", "item", "count", "variable", "index", "text", "initial", "flag", "magnitude",
-    "number", "inner", "option", "replaced", "merged", "fractional", "upright", "flat", "backwards", "first", "part",
-    "whole", "helper", "square", "root", "transposed", "unreduced", "factor",
+    "unknown", "stale", "unused", "pair", "alias", "returned", "extra", "branch", "otherwise", "jump", "sequence",
+    "order", "quoted", "unquoted", "unformatted", "by label", "listed", "brackets", "axis", "other axis", "product",
+    "empty", "by name", "setting", "positions", "values", "zipped", "crossed", "flattened", "nesting", "loops",
+    "generator", "joined", "repeated", "default", "needless", "term", "inside", "above", "below", "enclosed",
+    "together", "length", "keep", "reversed", "swapped", "function", "boundary", "comparison", "condition", "logic",
+    "operator", "floats", "reshaped", "entry", "column", "dimension", "single", "start", "slice", "bound", "item",
+    "count", "text", "key", "variable", "target", "index", "initial", "flag", "magnitude", "number", "inner", "option",
+    "replaced", "merged", "fractional", "upright", "flat", "backwards", "first", "part", "whole", "helper", "square",
+    "root", "transposed", "unreduced", "factor",
 ]  # fmt: skip
 """Where several edits mend a function, the first of these is likeliest to undo what the student did."""
 _Repair = tuple[Kind, Any] | tuple[Kind, Any, str]
@@ -37,6 +38,7 @@ _MEANT = {
     "array": ["zeros"], "arange": ["zeros"], "any": ["all"], "all": ["any"],
 }  # fmt: skip
 _ALONG_AN_AXIS = ("sum", "mean", "std", "var", "min", "max", "argmin", "argmax")
+_OFTEN_BY_NAME = ("jac", "args", "axis", "ddof", "size", "replace", "C")
 _LAZY = ("zip", "map", "filter", "enumerate")
 _OTHER_BOUNDARY = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 
@@ -45,7 +47,7 @@ def repairs_of(node: Any, parent: Any, scope: Scope) -> Iterator[tuple[Kind, str
     repairs = [*_of_items(node, scope), *_of_indexing(node, parent, scope), *_of_storing(node, scope)]
     is_called = node is getattr(parent, "func", None)
     if not isinstance(getattr(node, "ctx", None), ast.Store):
-        repairs += [*_of_operators(node, parent), *_of_calls(node, scope), *_of_constants(node, scope)]
+        repairs += [*_of_operators(node, parent), *_of_calls(node, scope), *_of_constants(node, parent, scope)]
         repairs += _of_loops(node, parent)
         repairs += [(_kind_of_change(node, parent), code, code) for code in changes(node) if code != "pass"]
         repairs += _of_values(node, parent, scope) if isinstance(node, ast.expr) and not is_called else []
@@ -97,8 +99,11 @@ def _of_items(node: ast.AST, scope: Scope) -> Iterator[_Repair]:
 
 def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[_Repair]:
     match node:
+        case ast.Subscript(_, ast.Constant(str()) | ast.JoinedStr()):
+            return
         case ast.Subscript(value, index):
             array, inner = ast.unparse(value), ast.unparse(but_with(node, value=ast.Name("")))[1:-1]
+            yield "by label", f"{array.removesuffix('.loc')}.iloc[{inner}]"
             yield "part", array
             yield "column", f"{array}[:, {inner}]"
             kept = (each for each in getattr(index, "elts", []) if ast.unparse(each) != ":")
@@ -109,6 +114,8 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[_Repair]:
         case ast.Slice(lower, upper, None):
             if ast.unparse(node).startswith("1:") and not isinstance(parent, ast.Tuple):
                 yield "start", ast.unparse(ast.Slice(None, upper))
+            if upper and lower and ast.unparse(lower) == "1":
+                yield "start", ast.unparse(ast.Slice(None, ast.BinOp(upper, ast.Sub(), ast.Constant(1))))
             others = [(upper, lower), (None, upper), (lower, None), (ast.Constant(1), upper)]
             yield from (("slice", ast.unparse(ast.Slice(*bounds))) for bounds in others)
     if isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store):
@@ -132,6 +139,9 @@ def _of_storing(node: Any, scope: Scope) -> Iterator[_Repair]:
                 yield "alias", f"{name} = {code}.copy()", code
         case ast.Name(name, ast.Store()):
             yield from (("replaced", name + index) for index in [*scope.indices, "[0]", "[1:]"])
+            yield from (("target", other, other) for other in scope.first_set)
+        case ast.Break() | ast.Continue() | ast.Pass():
+            yield from (("jump", word, ast.unparse(node)) for word in ("continue", "break"))
         case ast.Expr(ast.Call(ast.Name("print"), [value])) | ast.Expr(value):
             yield "returned", f"return {ast.unparse(value)}"
 
@@ -199,6 +209,10 @@ def _of_calls(node: ast.AST, scope: Scope) -> Iterator[_Repair]:
             for one in keywords:
                 without = but_with(node, keywords=[each for each in keywords if each is not one])
                 yield "option" if scope.holds_data(one) else "setting", without, ast.unparse(one)
+            for name in dict.fromkeys([*_OFTEN_BY_NAME, getattr(args[-1], "id", "C")]) if args else ():
+                named = but_with(node, args=args[:-1], keywords=[ast.keyword(name, args[-1]), *keywords])
+                if len(args) > 1 or called[:1].isupper():
+                    yield "by name", named, ast.unparse(args[-1])
             for name in scope.unused:
                 yield "unused", but_with(node, keywords=[*keywords, ast.keyword(name, ast.Name(name))]), name
                 yield "unused", but_with(node, args=[*args, ast.Name(name)]), name
@@ -218,7 +232,8 @@ def _of_loops(node: Any, parent: Any) -> Iterator[_Repair]:
     """What a loop or a comprehension runs over, and in what order."""
     if isinstance(parent, ast.For | ast.comprehension) and node is parent.iter:
         code = ast.unparse(node)
-        yield "values", f"range(len({code}))"
+        if not code.startswith("range("):
+            yield "values", f"range(len({code}))"
         yield "zipped", f"zip(*{code})" if isinstance(node, ast.Tuple) else f"enumerate({code})"
     is_lazy = isinstance(node, ast.GeneratorExp) or getattr(getattr(node, "func", None), "id", "") in _LAZY
     if is_lazy and isinstance(parent, ast.Assign | ast.Return):
@@ -239,12 +254,17 @@ def _of_loops(node: Any, parent: Any) -> Iterator[_Repair]:
             yield "repeated", f"[{ast.unparse(item)} for _ in range({ast.unparse(count)})]"
 
 
-def _of_constants(node: ast.AST, scope: Scope) -> Iterator[_Repair]:
+def _of_constants(node: ast.AST, parent: Any, scope: Scope) -> Iterator[_Repair]:
     match node:
         case ast.Constant(str(text)):
             if text in scope.first_set:
                 yield "quoted", text
-            yield from (("text", other) for other in scope.texts)
+            if "{" in text:
+                yield "unformatted", f"f{text!r}"
+            yield from (("text", other) for other in scope.answers)
+            # Where a key is made and where it is used, either might be changed. The use is likelier to be the slip.
+            if node not in getattr(parent, "keys", []) and not isinstance(getattr(parent, "ctx", None), ast.Store):
+                yield from (("key", other, other) for other in scope.texts)
         case ast.Constant(int() | float()) | ast.UnaryOp(ast.USub(), ast.Constant()) if node in scope.bests:
             yield from (("initial", code) for code in ("float('inf')", "float('-inf')"))
         case ast.Constant(float(number)) if 0 < number < 0.01:

@@ -23,6 +23,8 @@ class Scope(NamedTuple):
     """The variables that hold a length."""
     bests: list[ast.expr]
     """The values given to variables that it goes on to compare."""
+    answers: list[str]
+    """Where it should return text, that and its own texts."""
     texts: list[str]
     helpers: list[str]
     """The functions that it calls by a plain name."""
@@ -55,7 +57,8 @@ class Scope(NamedTuple):
             [*dict.fromkeys([*indices, *(f"[{name}]" for name in [*counters, *sorted(set(lines) - read)])])],
             [ast.unparse(node.targets[0]) for node in assignments if COUNT.fullmatch(ast.unparse(node.value))],
             [value for node in assignments for name, value in values_given(node) if name in compared],
-            [repr(text) for text in [*expected_texts, *constants] if isinstance(text, str)],
+            [repr(text) for text in [*expected_texts, *(constants if expected_texts else [])] if isinstance(text, str)],
+            [repr(text) for text in constants if isinstance(text, str)],
             sorted(called - set(dir(builtins))),
             functions,
         )

@@ -181,7 +181,8 @@ class Runtime:
         namespace = dict(self.namespaces[module])
         exec(compile(source, trials.ORIGIN, "exec", dont_inherit=True), namespace)
         seed_everything(0)
-        return namespace[name](*map(wire.decode, args), **{key: wire.decode(each) for key, each in kwargs.items()})
+        with trials.slow_calls_remembered(namespace):
+            return namespace[name](*map(wire.decode, args), **{key: wire.decode(each) for key, each in kwargs.items()})
 
     def _lifted(self, address: str) -> Lifted:
         module, _, name = address.rpartition(":")

@@ -148,6 +148,8 @@ def _variable(value: Any) -> dict[str, Any]:
         facts["length"] = len(value)
         if kind is not set and len(value) <= _MOST_NUMBERS and all(map(_is_number, value)):
             facts["numbers"] = list(map(float, value))
+    elif kind is dict and len(value) <= _MOST_NUMBERS and all(type(key) is str for key in value):
+        facts["keys"] = [key[:40] for key in value]
     elif _is_number(value) or kind is bool:
         facts["number"] = float(value)
     return facts
@@ -174,7 +176,7 @@ def _similar(error: BaseException, message: str, frame: types.FrameType) -> str:
     quoted = re.findall(r"'(\w+)'", message)
     if isinstance(error, ImportError) and (found := re.match(r"cannot import name '(\w+)' from '(\w+)", message)):
         return _import_of(*found.groups())
-    if isinstance(error, ImportError) and (found := re.fullmatch(r"No module named '(\w+)\.(\w+)'", message)):
+    if isinstance(error, ImportError) and (found := re.fullmatch(r"No module named '(\w+)\.(?:\w+\.)*(\w+)'", message)):
         return _import_of(found[2], found[1])
     if type(error) is NameError and quoted:
         pools = [list(frame.f_locals), list(frame.f_globals), list(frame.f_builtins)]
@@ -193,16 +195,19 @@ def _similar(error: BaseException, message: str, frame: types.FrameType) -> str:
 
 def _keyword_meant(message: str, frame: types.FrameType) -> str:
     """Among the parameters of the functions that the frame's code names."""
-    found = re.search(r"unexpected keyword argument '(\w+)'", message)
+    found = re.search(r"(?:(\w+)\(\) )?got an unexpected keyword argument '(\w+)'", message)
     if not found:
         return ""
     names = frame.f_code.co_names
     values: list[Any] = [*frame.f_locals.values(), *map(frame.f_globals.get, names)]
-    values += [vars(each).get(name) for each in values if inspect.ismodule(each) for name in names]
+    unbound = [name for name in names if name not in frame.f_globals]
+    values += [vars(each).get(name) for each in values if inspect.ismodule(each) for name in unbound]
+    called, given = found.groups()
     known: set[str] = set()
-    for function in (each for each in values if f"{getattr(each, '__name__', '')}" in message or message[:3] == "got"):
-        with contextlib.suppress(TypeError, ValueError):
-            known.update(inspect.signature(function).parameters)
-    known.discard(found[1])
-    shortened = (name for name in sorted(known) if len(name) > 2 and found[1].startswith(name))
-    return next(iter([*difflib.get_close_matches(found[1], sorted(known), 1, 0.72), *shortened]), "")
+    for function in values:
+        if called in (None, getattr(function, "__name__", "")) or (called == "__init__" and inspect.isclass(function)):
+            with contextlib.suppress(TypeError, ValueError):
+                known.update(inspect.signature(function).parameters)
+    others = sorted(known - {given})
+    shortened = (name for name in others if len(name) > 2 and given.startswith(name))
+    return next(iter([*difflib.get_close_matches(given, others, 1, 0.72), *shortened]), "")

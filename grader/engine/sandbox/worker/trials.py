@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import builtins
 import contextlib
+import copy
+import io
 import itertools
 import json
+import pickle
 import sys
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,12 +22,42 @@ from .standins import assigned
 
 ORIGIN = "<edited>"
 STEPS_FOR_ONE = 200_000
-_STEPS_FOR_A_LINE, _STEPS_TO_COMPILE, _MOST_NOTED = 10, 300, 60
+_STEPS_FOR_A_LINE, _STEPS_TO_COMPILE, _MOST_NOTED = 2, 300, 60
+_LINES_FOR_ONE = 5000
 _DATA = (np.ndarray, np.generic, int, float, str, list, tuple, set, range)
+_SLOW = ("cross_validate", "cross_val_score", "learning_curve", "validation_curve")
+_remembered: dict[bytes, Any] = {}
 
 
 class _OutOfSteps(BaseException):
     """No `Exception`, which the code might catch."""
+
+
+@contextlib.contextmanager
+def slow_calls_remembered(namespace: dict[str, Any]) -> Iterator[None]:
+    """Most edits leave a cross-validation as it was, and would spend all their steps in repeating it."""
+    library = vars(sys.modules["sklearn.model_selection"]) if "sklearn.model_selection" in sys.modules else {}
+    quick = {name: partial(_call_once, name, library[name]) for name in _SLOW if name in library}
+    namespace.update({name: each for name, each in quick.items() if namespace.get(name) is library[name]})
+    with assigned(library, quick):
+        yield
+
+
+def _call_once(name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    key = io.BytesIO()
+    try:
+        _Describer(key).dump((name, args, kwargs))
+    except Exception:  # a scorer of the student's own may have no pickle
+        return function(*args, **kwargs)
+    if key.getvalue() not in _remembered:
+        _remembered[key.getvalue()] = function(*args, **kwargs)
+    return copy.deepcopy(_remembered[key.getvalue()])
+
+
+class _Describer(pickle.Pickler):
+    def persistent_id(self, value: Any) -> int | None:
+        """A class that is made inside a function can't be pickled by its name."""
+        return id(value) if isinstance(value, type) and hasattr(value, "fit") else None
 
 
 def try_each(sources: list[str], call: Callable[[str], Any], steps: int) -> dict[str, Any]:
@@ -31,14 +65,15 @@ def try_each(sources: list[str], call: Callable[[str], Any], steps: int) -> dict
 
     With 0 steps none are counted, which is much faster, for code that has been seen to finish.
     """
-    left, floor, before = steps, 0, sys.gettrace()
+    left, floor, lines, before = steps, 0, 0, sys.gettrace()
 
     def count(frame: types.FrameType, event: str, argument: Any) -> Any:
-        """Any call is a step. A line of the edited function counts for more, so that an endless loop soon ends."""
-        nonlocal left
+        """Any call is a step. The edited code's lines have a limit of their own, so an endless loop soon ends."""
+        nonlocal left, lines
         is_edited = frame.f_code.co_filename == ORIGIN
         left -= _STEPS_FOR_A_LINE if is_edited else 1
-        if left < floor:
+        lines += is_edited
+        if left < floor or lines > _LINES_FOR_ONE:
             raise _OutOfSteps
         return count if is_edited else None
 
@@ -46,7 +81,7 @@ def try_each(sources: list[str], call: Callable[[str], Any], steps: int) -> dict
     with assigned(vars(builtins), {"__notes__": _Notes, "__in_turn__": _in_turn, "__harmless__": _harmless}):
         for source in sources:
             left -= _STEPS_TO_COMPILE
-            value, floor = None, left - STEPS_FOR_ONE
+            value, floor, lines = None, left - STEPS_FOR_ONE, 0
             # Given an infinity, LAPACK may never return, and takes no step that could be counted.
             with contextlib.suppress(Exception, SystemExit, _OutOfSteps), np.errstate(divide="raise", over="raise"):
                 sys.settrace(count if steps else before)
