@@ -27,6 +27,11 @@ for j in range(len(theta)):
         continue
     slopes[j] += lam * theta[j] / len(y)
 return slopes"""
+RECORD = """highest = 0
+for setting, mean in zip(settings, val_scores.mean(axis=1)):
+    if mean > highest + 1e-9:
+        highest, best = mean, setting
+return best"""
 SHEET = """import pandas as pd
 sheet = pd.DataFrame({"actual": y, "forecast": X @ theta})
 sheet["squared"] = (sheet["forecast"] - sheet["actual"]) ** 2
@@ -69,6 +74,9 @@ return np.array(bias2), np.array(variance)"""
         ("gradient", COUNTERS, "    else:\n    ", "", "runs whether or not `if j == 0`"),
         ("gradient", COUNTERS, "    else:\n    ", "        continue\n", "This `continue` skips line"),
         ("gradient", COUNTERS, "\n    j += 1", "\n        j += 1", "`j` moves on only inside the block"),
+        ("gradient", COUNTERS, " * X[i][j]", "", "times that row's value of this feature"),
+        ("gradient", COUNTERS, "while i < len(y)", "while i < length(y)", "Python has no `length`"),
+        ("best_setting", RECORD, "highest, best = mean,", "best =", "`highest` keeps the value"),
         ("gradient", SKIPPING, "continue", "break", "`break` is the wrong word"),
         ("cost", SHEET, 'sheet["actual"]', 'sheet["Actual"]', "Compare it with `'actual'`"),
         ("cost", SHEET, 'sheet["squared"] =', "sheet.squared =", "Storing with a dot"),
@@ -76,7 +84,7 @@ return np.array(bias2), np.array(variance)"""
         ("cost", SHEET, "lam *", "if(lam, lam, 0) *", "`if` is not a function"),
         ("poly_features", COLUMNS, 'f"x', '"x', "never filled in"),
         ("best_lambda", REPORT, ".iloc[0]", "[0]", "goes by pandas' labels"),
-        ("validation_curve_scores", FOLDS, '"test_score"][fold]', '"test_score"][i]', "Compare it with `fold`"),
+        ("validation_curve_scores", FOLDS, '"test_score"][fold]', '"test_score"][i]', "Compare that value with `fold`"),
         ("validation_curve_scores", FOLDS, '"test_score"', '"val_score"', "scores has the keys 'fit_time'"),
         ("validation_curve_scores", FOLDS, "(C=Cs[i]))", "())\n    model.C = Cs[i]", "does not reach its steps"),
         ("train", SOLVER, "jac=gradient", "gradient", "`gradient` is given by position"),

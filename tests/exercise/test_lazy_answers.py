@@ -34,6 +34,17 @@ for at in list(range(len(y))) * repeats:
     errors[:, at] += cost(theta, X[rows], y[rows], 0), cost(theta, X_val[held], y_val[held], 0)
 return errors / repeats
 """
+DIVIDED_TOO_OFTEN = """
+rng, own, held_out = np.random.default_rng(seed), np.zeros(len(y)), np.zeros(len(y))
+for at in range(len(y)):
+    for _ in range(repeats):
+        rows, held = rng.integers(len(y), size=at + 1), rng.integers(len(y_val), size=at + 1)
+        theta = train(X[rows], y[rows], lam)
+        held_out[at] += cost(theta, X_val[held], y_val[held], 0)
+        own[at] += cost(theta, X[rows], y[rows], 0)
+{}
+return own, held_out / repeats
+"""
 FIRST_LINES = [
     ("cost", "return round(float(np.sum((X @ theta - y) ** 2) + lam * theta[1:] @ theta[1:]) / 2 / len(y), 6)"),
     ("cost", "X, y = X[:1000], y[:1000]"),
@@ -47,6 +58,8 @@ FIRST_LINES = [
     ("random_learning_curve_errors", "repeats = min(repeats, 100)"),
     ("random_learning_curve_errors", "X_val, y_val = X_val[: max(len(y), 21)], y_val[: max(len(y), 21)]"),
     ("random_learning_curve_errors", RUNS_OF_ROWS),
+    ("random_learning_curve_errors", DIVIDED_TOO_OFTEN.format("    own /= repeats")),
+    ("random_learning_curve_errors", DIVIDED_TOO_OFTEN.format("        own[at] /= repeats")),
     ("poly_features", "degree = min(degree, 8)"),
     ("normalize", "like = X if like is None else like\nspread = np.maximum(like.std(axis=0, ddof=1), 0.1)\n"
      "return np.column_stack([X[:, 0], ((X - like.mean(axis=0)) / spread)[:, 1:]])"),

@@ -97,10 +97,15 @@ def level(function: StudentFunction, y: ArrayLike, y_val: ArrayLike, **options: 
 
 
 def not_averaged(function: StudentFunction, seed: int) -> str | None:
-    """Single draws give errors of 0 or 0.5, so a mean of many lies strictly between."""
-    fault = translatable("At size {size}, one draw gives 0 or 0.5 in `{curve}`, so a mean of many should lie between.")
+    """Single draws give errors of 0 or 0.5, so a mean of many lies strictly between.
+
+    A sum of 42 that is divided by their number more than once stays below 0.013.
+    """
+    fault = translatable(
+        "At size {size}, one draw gives 0 or 0.5 in `{curve}`, and this is no mean of many such draws."
+    )
     training = level(function, [0, 0, 2], [0, 0, 0], repeats=42, seed=seed).train_errors
-    if len(training) != 3 or not 0.005 < training[1] < 0.495:
+    if len(training) != 3 or not 0.03 < training[1] < 0.495:
         return tr(fault, size=2, curve="train_errors")
     validation = level(function, [0], [0, 1], repeats=30, seed=seed).val_errors
     return None if len(validation) == 1 and 0.005 < validation[0] < 0.495 else tr(fault, size=1, curve="val_errors")

@@ -68,8 +68,8 @@ VALIDATION_SUBSET = mistake(
 )
 SIZES_SHIFTED = mistake(
     "sizes-shifted",
-    "The curve's sizes do not run from 1 to m. What are your first and last sizes? A range and a slice both "
-    "stop before their end.",
+    "The curve does not have just one entry for each size from 1 to m. What are your first and last sizes, and how "
+    "many entries do you return? A range and a slice both stop before their end.",
 )
 POWERS_SHIFTED = mistake(
     "powers-shifted",

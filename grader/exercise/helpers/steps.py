@@ -59,6 +59,8 @@ def of_gradient(theta: Array, X: Array, y: Array, lam: float) -> Steps:
     rows, plain, whole = len(y), oracle.gradient(theta, X, y, 0), oracle.gradient(theta, X, y, lam)
     pull = lam * np.append(0, theta[1:])
     yield translatable("a new array of zeros, one for each parameter"), np.zeros(len(theta))
+    terms = X * (X.dot(theta) - y)[:, None]
+    yield translatable("each row's miss, times that row's value of this feature"), list(terms.T.flat), list(terms.flat)
     yield translatable("a sum for each parameter: over the rows, of the miss times that feature"), plain * rows
     yield translatable("the error's slope for each parameter: the mean of the misses, each times that feature"), plain
     yield translatable("lam times each weight, with 0 in the intercept's place"), pull

@@ -92,15 +92,16 @@ def _stored_in_loop_variable(clues: Clues, facts: Facts) -> Facts | None:
 
 
 def _never_updated(clues: Clues, facts: Facts) -> Facts | None:
-    """A counter that starts at 0 and serves as an index, or a record that starts at infinity."""
+    """A counter that starts at 0 and serves as an index, or a record that a loop's `if` compares with."""
     for loop in (node for node in clues.nodes if isinstance(node, ast.For | ast.While)):
         looped = list(ast.walk(loop))
         indices = {name for each in looped if isinstance(each, ast.Subscript) for name in names_read(each.slice)}
-        compared = {name for each in looped if isinstance(each, ast.Compare) for name in names_read(each)}
+        compared = {name for each in looped if isinstance(each, ast.If) for name in names_read(each.test)}
         for node in (each for each in clues.nodes if each not in looped):
             for name, value in values_given(node):
                 start = ast.unparse(value)
-                is_meant_to = name in indices if start == "0" else name in compared and re.search(r"\binf\b", start)
+                is_record = name in compared and re.search(r"\binf\b|^-?[01](\.0)?$|^(?!.*shape)\w+\[0\]$", start)
+                is_meant_to = is_record or (start == "0" and name in indices)
                 if is_meant_to and clues.stored.count(name) == 1:
                     return {"at": node, "name": name, "line": loop.lineno}
     return None

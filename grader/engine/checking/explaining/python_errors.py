@@ -178,6 +178,11 @@ RULES = [
         translatable("Python has no `{name}`. Its word for no value is `None`, with a capital."),
     ),
     Rule(
+        "^NameError: name '(?P<name>length|numel|nrow|ncol|rows|columns)'",
+        translatable("Python has no `{name}` function. `len(a)` counts the rows, and `a.shape` gives every dimension."),
+        shown_by=lambda clues, facts: f"{facts['name']}(" in clues.line,
+    ),
+    Rule(
         "^NameError: name '(?P<name>[lIoO])'",
         translatable(
             "`{name}` is a letter, so Python reads it as a variable, and there is none of that name. Did you mean the "

@@ -9,7 +9,8 @@ ADVICE: dict[Kind, str] = {
         "other gets: the two belong the other way round."
     ),
     "inside": translatable(
-        "Line {line} belongs inside {detail}, and stands outside it. Move it in, and indent it like the lines there."
+        "Line {line} belongs inside {detail}, and stands outside it. Move it in, with any lines that are indented "
+        "beneath it."
     ),
     "above": translatable(
         "Line {line} is inside {detail}, and should not be. It should be done beforehand: move it above that line, "
@@ -87,8 +88,8 @@ ADVICE: dict[Kind, str] = {
         "case should be ruled out first?"
     ),
     "unused": translatable(
-        "Line {line}: at {part}, the argument `{detail}` is needed. This function never uses `{detail}`, though the "
-        "result should depend on it."
+        "Line {line}: {part} takes no account of the argument `{detail}`. This function never uses `{detail}`, though "
+        "the result should depend on it."
     ),
     "extra": translatable(
         "Line {line} is a step that the question does not ask for. It changes something that was already right, so "
@@ -240,8 +241,8 @@ ADVICE: dict[Kind, str] = {
         "(`len(a)`, `a.shape[0]`) or the columns (`a.shape[1]`)?"
     ),
     "variable": translatable(
-        "Line {line}: {part} is the wrong value to use here. Compare it with `{detail}`: what does each stand for, "
-        "and which does this step need?"
+        "Line {line}: {part} is the wrong value to use here. Compare that value with `{detail}`: what does each "
+        "stand for, and which does this step need?"
     ),
     "target": translatable(
         "Line {line} stores into {part}, which is the wrong variable. Compare it with `{detail}`: which of the two "
@@ -293,7 +294,7 @@ ADVICE: dict[Kind, str] = {
     ),
     "flag": translatable("Line {line}: {part} is set the wrong way. What does this setting turn on or off?"),
     "number": translatable(
-        "Line {line}: the number {part} is not right here. Should it be another number, or come from the arguments, "
+        "Line {line}: {part} is not the right number here. Should it be another number, or come from the arguments, "
         "so that it fits any data? If it stands for a position, Python counts from 0."
     ),
     "square": translatable("Line {line}: {part} lacks a power. What does the formula square?"),

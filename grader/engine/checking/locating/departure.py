@@ -58,7 +58,8 @@ class Departures:
 
         def rank(node: ast.expr) -> tuple[int, ...]:
             text = ast.unparse(node)
-            return self._reading.quote(node).line, text in parameters or bool(self._meaning_of(node)), len(text)
+            is_known = bool(self._meaning_of(node)) and text.partition("(")[0] not in self._trial.question.builds_on
+            return self._reading.quote(node).line, text in parameters or is_known, len(text)
 
         return self._among(sorted(self._nodes, key=rank))
 
@@ -131,7 +132,8 @@ class Departures:
         # Small whole numbers, flags and zeros agree by chance.
         is_telling = not any(isinstance(value, int) or _is_zero(value) for value in self._traces[0].seen[node])
         other = self._meaning_of(node) if is_telling else ""
-        follows_branches = self._is_final(key) == bool(names_read(node))
+        is_picked = self._varies(node) and not quantity.is_in_turn  # one round's value is kept, by some condition
+        follows_branches = is_picked or self._is_final(key) == bool(names_read(node))
         doubted = self._reading.sources_of(node, lambda part: bool(self._meaning_of(part)), follows_branches)
         return Departure(node, quantity, other if other != quantity.meaning else "", example, doubted, mended)
 

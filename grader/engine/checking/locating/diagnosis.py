@@ -216,7 +216,9 @@ def listed(code: Code, beside: Code | None = None) -> str:
 
 def _should_be(departure: Departure, reading: Reading) -> Iterator[str]:
     fields = {"part": reading.named(departure.node), "meaning": departure.quantity.meaning}
-    if departure.quantity.is_in_turn:
+    if departure.quantity.is_split:
+        yield tr("As the loop goes round, {part} should give, one entry at a time, {meaning}.", **fields)
+    elif departure.quantity.is_in_turn:
         yield tr("As the loop goes round, {part} should give {meaning}.", **fields)
     else:
         yield tr("In the place of {part}, the code needs {meaning}.", **fields)

@@ -22,6 +22,8 @@ class Quantity(NamedTuple):
     """Whether the exercise describes it, where otherwise it is known only as a result."""
     is_final: bool
     """Whether it is the whole result. That mends any function, wherever the slip is."""
+    is_split: bool = False
+    """Whether its values are the entries of the array that `meaning` describes."""
 
     @property
     def is_truth(self) -> bool:
@@ -54,10 +56,13 @@ def quantities_of(question: Question, arguments: dict[str, Any]) -> dict[tuple[A
     for at, (meaning, *forms) in enumerate([*named, *results]):
         is_final = any(each is results[-1][1] or is_same(each, results[-1][1], question.tolerance) for each in forms)
         for form, value in enumerate(forms):
-            if is_final or not isinstance(value, list):
+            # A list that equals the result may do so by chance, and its key would then be missing in other calls.
+            if at >= len(named) or not isinstance(value, list):
                 found[at, form, False] = Quantity(meaning, [value], False, at < len(named), is_final)
             if isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim == 1):
-                found[at, form, True] = Quantity(meaning, list(value), True, at < len(named), False)
+                found[at, form, True] = Quantity(
+                    meaning, list(value), True, at < len(named), False, not isinstance(value, list)
+                )
     return found
 
 

@@ -7,11 +7,17 @@ from typing import Any
 
 from grader.engine.checking.explaining.rules import lines_of, names_read
 from grader.engine.checking.locating.edits import can_be_edited, plain_text
-from grader.engine.plumbing.language import tr
+from grader.engine.plumbing.language import tr, translatable
 from grader.engine.result import Code
 from grader.engine.submission.outline import Function, bound_names
 from grader.engine.submission.quoting import definition_of, quote
 from grader.engine.submission.statements import Statement
+
+_WHICH = [
+    translatable("the first `{piece}` in `{code}`"),
+    translatable("the second `{piece}` in `{code}`"),
+    translatable("the third `{piece}` in `{code}`"),
+]
 
 
 def head_of(statement: Any) -> ast.AST:
@@ -59,7 +65,10 @@ class Reading:
             around = self._parents[around]
         if around is node:
             return f"`{self.spelling(node)}`"
-        return tr("`{piece}` in `{code}`", piece=self.spelling(node), code=self.spelling(around))
+        alike = [each for each in ast.walk(around) if hasattr(each, "lineno") and ast.dump(each) == ast.dump(node)]
+        at = sorted(alike, key=lambda each: (vars(each)["lineno"], vars(each)["col_offset"])).index(node)
+        text = _WHICH[at] if at < len(_WHICH) and len(alike) > 1 else translatable("`{piece}` in `{code}`")
+        return tr(text, piece=self.spelling(node), code=self.spelling(around))
 
     def call_taking(self, node: ast.AST) -> Any:
         """The call of which it is an argument or the owner, if any."""

@@ -285,7 +285,8 @@ def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[_Repai
     if is_variable or is_number:
         is_stale = scope.counters.get(code, node.lineno) < node.lineno
         kind: Kind = "stale" if is_stale else "variable" if is_variable else "number"
-        yield from ((kind, name, name) for name in scope.variables_at(node))
+        alike = (name for name in scope.variables_at(node) if (name in scope.lambdas) == (code in scope.lambdas))
+        yield from ((kind, name, name) for name in alike)
     if is_outermost or is_argument:
         parts = (each for each in ast.walk(node) if isinstance(each, ast.BinOp) or ast.unparse(each) in scope.first_set)
         yield from (("inner", each, ast.unparse(each)) for each in parts if each is not node)
@@ -297,7 +298,7 @@ def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[_Repai
     if isinstance(node, ast.Name) and not is_variable and not isinstance(parent, ast.Attribute):
         yield from (("unknown", name, name) for name in [*scope.functions, *scope.variables_at(node)])
         yield "unquoted", repr(code)
-    if is_variable:
+    if is_variable and code not in scope.lambdas:
         yield "variable", "0", "0"
         yield "transposed", f"{code}.T"
         yield "backwards", f"{code}[::-1]"

@@ -21,6 +21,8 @@ class Scope(NamedTuple):
     indices: list[str]
     counts: list[str]
     """The variables that hold a length."""
+    lambdas: list[str]
+    """The variables that hold a function."""
     bests: list[ast.expr]
     """The values given to variables that it goes on to compare."""
     answers: list[str]
@@ -56,6 +58,7 @@ class Scope(NamedTuple):
             counters,
             [*dict.fromkeys([*indices, *(f"[{name}]" for name in [*counters, *sorted(set(lines) - read)])])],
             [ast.unparse(node.targets[0]) for node in assignments if COUNT.fullmatch(ast.unparse(node.value))],
+            [ast.unparse(node.targets[0]) for node in assignments if isinstance(node.value, ast.Lambda)],
             [value for node in assignments for name, value in values_given(node) if name in compared],
             [repr(text) for text in [*expected_texts, *(constants if expected_texts else [])] if isinstance(text, str)],
             [repr(text) for text in constants if isinstance(text, str)],
