@@ -136,7 +136,7 @@ def test_a_generator_with_no_seed_is_not_called_needless(scratch):
 def test_a_slip_that_only_a_check_can_see_is_found(scratch):
     source = slipped(("default_rng(seed)", "default_rng(42)"))
     told = text.render(scratch.grade(source, "random_learning_curve_errors"))
-    assert "`42` in `np.random.default_rng(42)` takes no account of the argument `seed`" in " ".join(told.split())
+    assert "Look at `42` in `np.random.default_rng(42)` on line" in " ".join(told.split())
 
 
 @pytest.mark.parametrize(
@@ -264,7 +264,7 @@ COUNTED = "m = len(theta)\nreturn (np.sum((X @ theta - y) ** 2) + lam * np.sum(t
         ("train", TOO_MANY.replace("(t, X, y, lam)", "(X, y, lam), jac=slopes"), "`gradient`", "quotation marks"),
         ("poly_features", RESHAPED, "`reshape` does not turn rows", "first go wrong"),
         ("best_setting", "return max(settings)", "needs the first setting", "rounds so far"),
-        ("train", "return 1.5", "returned 1.5, expected shape", "an array of shape (1,)"),
+        ("train", "return 1.5", "just one number, 1.5, expected shape", "an array of shape (1,)"),
     ],
 )
 def test_what_is_said_is_true_of_the_slip(scratch, question, body, true, false):
@@ -436,7 +436,7 @@ def test_the_piece_at_fault_is_singled_out(scratch, question, body, words):
 def test_an_outer_constant_that_stands_for_an_argument_is_found(scratch):
     source = slipped(("for lam in lambdas", "for lam in GRID")) + "\nGRID = [0, 1, 3]\n"
     (curve,) = scratch.grade(source, "lambda_curve_errors").questions
-    assert "`GRID` takes no account of the argument `lambdas`" in text.feedback(curve)
+    assert "Look at `GRID` on line" in text.feedback(curve)
 
 
 def test_a_loops_whole_outcome_is_not_asked_of_one_round(scratch):

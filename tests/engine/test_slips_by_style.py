@@ -32,6 +32,13 @@ for setting, mean in zip(settings, val_scores.mean(axis=1)):
     if mean > highest + 1e-9:
         highest, best = mean, setting
 return best"""
+FIRST_TIE = """means = val_scores.mean(axis=1)
+for setting, mean in zip(settings, means):
+    if mean >= means.max() - 1e-9:
+        best = setting
+        break
+return best"""
+CURVES = "own, held_out = unused(X, y, X_val, y_val, lam)\na = own\nb = held_out\nreturn a, b"
 SHEET = """import pandas as pd
 sheet = pd.DataFrame({"actual": y, "forecast": X @ theta})
 sheet["squared"] = (sheet["forecast"] - sheet["actual"]) ** 2
@@ -77,6 +84,24 @@ return np.array(bias2), np.array(variance)"""
         ("gradient", COUNTERS, " * X[i][j]", "", "times that row's value of this feature"),
         ("gradient", COUNTERS, "while i < len(y)", "while i < length(y)", "Python has no `length`"),
         ("best_setting", RECORD, "highest, best = mean,", "best =", "`highest` keeps the value"),
+        (
+            "gradient",
+            SKIPPING,
+            "continue\n    slopes[j] +=",
+            "continue\nelse:\n    slopes[j] +=",
+            "belongs to the loop",
+        ),
+        ("gradient", COUNTERS, "slopes.append(total / len(y))", "slopes.append = total", "cannot be given a value"),
+        ("best_setting", FIRST_TIE, "\n        break", "", "end a loop at the first match"),
+        (
+            "learning_curve_errors",
+            CURVES,
+            "own\nb = held_out",
+            "own / len(y)\nb = held_out / len(y_val)",
+            "The same goes for `held_out / len(y_val)`",
+        ),
+        ("train", SOLVER, "(X, y, lam)", "(X. y, lam)", "has a dot between"),
+        ("train", SOLVER, 'options={"gtol": 1e-9}', "gtol=1e-9", "passed as `options`"),
         ("gradient", SKIPPING, "continue", "break", "`break` is the wrong word"),
         ("cost", SHEET, 'sheet["actual"]', 'sheet["Actual"]', "Compare it with `'actual'`"),
         ("cost", SHEET, 'sheet["squared"] =', "sheet.squared =", "Storing with a dot"),

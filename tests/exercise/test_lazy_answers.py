@@ -60,6 +60,7 @@ FIRST_LINES = [
     ("random_learning_curve_errors", RUNS_OF_ROWS),
     ("random_learning_curve_errors", DIVIDED_TOO_OFTEN.format("    own /= repeats")),
     ("random_learning_curve_errors", DIVIDED_TOO_OFTEN.format("        own[at] /= repeats")),
+    ("random_learning_curve_errors", DIVIDED_TOO_OFTEN.format("own /= repeats").replace("[held], 0)", "[held], _)")),
     ("poly_features", "degree = min(degree, 8)"),
     ("normalize", "like = X if like is None else like\nspread = np.maximum(like.std(axis=0, ddof=1), 0.1)\n"
      "return np.column_stack([X[:, 0], ((X - like.mean(axis=0)) / spread)[:, 1:]])"),

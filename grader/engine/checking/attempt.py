@@ -35,8 +35,11 @@ class Attempt:
                 outcome = final or suite.run(check, student, shrink=not any(each.failure for _, each in outcomes))
                 hit_limit = outcome.failure is not None and outcome.failure.kind == "limit"
                 if outcome.failure and outcome.failure.is_exhaustion and check.marks.demanding and not final:
-                    note = translatable("This check ran out of time or memory, and is left out at no cost: {title}")
-                    notes.append(tr(note, title=tr(check.title)))
+                    note = translatable(
+                        "You lose nothing, and need do nothing: {check}, which uses very large input, ran out of time "
+                        "or memory and is left out."
+                    )
+                    notes.append(tr(note, check=check.id))
                     continue
                 if hit_limit or outcome.status == "review" or (outcome.status == "missing" and not outcomes):
                     final = outcome

@@ -81,7 +81,9 @@ def difference(actual: Any, expected: Any, tolerance: Tolerance, part: str = "")
     if array.shape != low.shape:
         shapes = {"part": part or tr("an array"), "got": array.shape, "right": low.shape}
         if array.size == 1 and low.size > 1:
-            return "shape", tr("returned {value}, expected shape {right}", value=label + shown(array.item()), **shapes)
+            return "shape", tr(
+                "returned just one number, {value}, expected shape {right}", value=label + shown(array.item()), **shapes
+            )
         return "shape", tr("returned {part} of shape {got}, expected shape {right}", **shapes)
     first = tuple(np.argwhere(_outside(array, low, high))[0].tolist())
     lines = [tr("returned {value}", value=label + shown(array))]

@@ -69,9 +69,14 @@ bumps.](plots/show_random_learning_curve.png)
 
 
 def draws_to_try(rng: np.random.Generator) -> list[tuple[Any, ...]]:
-    """Single draws, and then means of a few on the smallest data that shows a slip in the averaging."""
+    """Single draws, and then means of a few, mostly on the smallest data that shows a slip in the averaging."""
     single = [(*problems.curve_problem(rng, 3, 2, 2 + seed), 1, seed) for seed in range(1, 9)]
-    return [*single, (*draws.level_arguments([0], [2]), 3, 1), (*draws.level_arguments([0, 2], [1, 1]), 6, 1)]
+    return [
+        *single,
+        (*single[0][:5], 8, 1),
+        (*draws.level_arguments([0], [2]), 3, 1),
+        (*draws.level_arguments([0, 2], [1, 1]), 6, 1),
+    ]
 
 
 @question(
@@ -150,7 +155,9 @@ def repeats_not_averaged(evidence: Evidence) -> bool:
 
 def row_out_of_reach(evidence: Evidence) -> bool:
     with contextlib.suppress(AssertionError):
-        is_sound = _has_every_size(evidence) and _draws_are_possible(_single_draws(evidence))
+        is_sound = _has_every_size(evidence) and all(
+            draws.could_be_right(call) for call in evidence.probes if call.value
+        )
         return is_sound and draws.row_never_drawn(evidence.function, seed=1) is not None
     return False
 
@@ -209,6 +216,10 @@ def test_repeats_are_averaged(student: Student, seed: int) -> None:
     """Each point should be the mean over `repeats` different draws."""
     fault = draws.not_averaged(student.random_learning_curve_errors, seed)
     require(fault is None, fault or "")
+    # The rows above have no slope. Here it is steep, so a penalty in the later repeats stands out.
+    X, y = np.array([[1.0, -1], [1, 1]]), np.array([-9.0, 9])
+    call = student.random_learning_curve_errors.call(X, y, X * [1, 0], np.zeros(2), 1, repeats=40, seed=seed)
+    require(draws.could_be_right(call), tr("No draws have errors whose mean could be that."))
 
 
 @points(1, supporting=True)

@@ -92,7 +92,25 @@ def _result_for_function(clues: Clues, facts: Facts) -> Facts | None:
     return None
 
 
+def _dot_for_comma(clues: Clues, facts: Facts) -> Facts | None:
+    dotted = (node for node in clues.nodes if isinstance(node, ast.Attribute) and node.attr == facts["name"])
+    is_variable = facts["name"] in (*clues.parameters, *clues.stored)
+    return next(({"at": node, "piece": ast.unparse(node)} for node in dotted if is_variable), None)
+
+
 RULES = [
+    Rule(
+        r"^AttributeError: '(numpy.ndarray|float|int)' object has no attribute '(?P<name>\w+)'",
+        translatable("`{piece}` has a dot between two of your variables. Did you mean a comma, or an operator?"),
+        shown_by=_dot_for_comma,
+    ),
+    Rule(
+        r"^TypeError: minimize\(\) got an unexpected keyword argument '(?P<name>[fgx]a?tol|max\w+|disp)'",
+        translatable(
+            "`minimize` does not take `{name}` by itself. The method's settings go together in one dictionary, which "
+            "is passed as `options`."
+        ),
+    ),
     Rule(
         r"^TypeError: \S+\(\) missing",
         translatable(

@@ -158,7 +158,22 @@ def _step_in_a_branch(clues: Clues, facts: Facts) -> Facts | None:
     return None
 
 
+def _else_of_a_loop(clues: Clues, facts: Facts) -> Facts | None:
+    for loop in (node for node in clues.nodes if isinstance(node, ast.For | ast.While) and node.orelse):
+        if not any(isinstance(node, ast.Break | ast.Return) for each in loop.body for node in ast.walk(each)):
+            return {"at": loop.orelse[0], "line": loop.lineno}
+    return None
+
+
 RULES = [
+    Rule(
+        "^(value$|shape$|(Name|UnboundLocal)Error)",
+        translatable(
+            "The `else` above this line belongs to the loop on line {line}, and not to an `if`. It runs just once, "
+            "after the loop. Indent the `else` as far as its `if`, and check the indent of each line beneath it."
+        ),
+        shown_by=_else_of_a_loop,
+    ),
     Rule(
         "^limit$",
         translatable(

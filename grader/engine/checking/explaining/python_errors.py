@@ -443,6 +443,10 @@ RULES = [
         translatable("Empty braces make a dictionary, not a set. An empty set is `set()`."),
     ),
     Rule(
+        r"^AttributeError: .* attribute '(?P<name>\w+)' is read-only",
+        translatable("`.{name}` is a method, and cannot be given a value with `=`. Call it, as in `a.{name}(value)`."),
+    ),
+    Rule(
         "^AttributeError: 'set' object has no attribute 'append'",
         translatable("A set has no `.append`. It grows with `.add`."),
     ),

@@ -83,13 +83,17 @@ ADVICE: dict[Kind, str] = {
         "Line {line}: `{detail}` is the wrong word here. `break` ends the whole loop, `continue` goes on to its next "
         "round, and `pass` does nothing at all."
     ),
+    "stop": translatable(
+        "The loop goes on after line {line} has found what it looks for. A later round then replaces that: how do you "
+        "end a loop at the first match?"
+    ),
     "order": translatable(
         "The conditions from line {line} on are tested in the wrong order. Only the first that holds counts: which "
         "case should be ruled out first?"
     ),
     "unused": translatable(
-        "Line {line}: {part} takes no account of the argument `{detail}`. This function never uses `{detail}`, though "
-        "the result should depend on it."
+        "The argument `{detail}` is never used, though the result should depend on it. Look at {part} on line {line}: "
+        "how should `{detail}` come in there?"
     ),
     "extra": translatable(
         "Line {line} is a step that the question does not ask for. It changes something that was already right, so "

@@ -35,6 +35,8 @@ class Departure(NamedTuple):
     doubted: list[ast.stmt]
     """Those that it takes values from, which are not known to be right."""
     mended: set[str]
+    is_picked: bool
+    """Whether it is the value of one round of a loop, kept under some condition."""
 
 
 class _Trace(NamedTuple):
@@ -132,10 +134,15 @@ class Departures:
         # Small whole numbers, flags and zeros agree by chance.
         is_telling = not any(isinstance(value, int) or _is_zero(value) for value in self._traces[0].seen[node])
         other = self._meaning_of(node) if is_telling else ""
-        is_picked = self._varies(node) and not quantity.is_in_turn  # one round's value is kept, by some condition
-        follows_branches = is_picked or self._is_final(key) == bool(names_read(node))
-        doubted = self._reading.sources_of(node, lambda part: bool(self._meaning_of(part)), follows_branches)
-        return Departure(node, quantity, other if other != quantity.meaning else "", example, doubted, mended)
+        is_picked = self._varies(node) and not quantity.is_in_turn and self._reading.is_guarded(node)
+        follows_branches = self._is_final(key) == bool(names_read(node))
+        # What is as wrong as the departure itself is not known to be right, though it is some quantity.
+        doubted = self._reading.sources_of(
+            node, lambda part: self._meaning_of(part) not in ("", other), follows_branches
+        )
+        return Departure(
+            node, quantity, other if other != quantity.meaning else "", example, doubted, mended, is_picked
+        )
 
     def _quantities(self, arguments: dict[str, Any]) -> dict[_Key, Quantity]:
         if id(arguments) not in self._known:

@@ -1,10 +1,7 @@
 """Where a slip is and what kind it is, told only if changing that one place passes the checks."""
 
 import ast
-import re
 from collections.abc import Iterator
-from functools import partial
-from itertools import islice
 from textwrap import dedent
 from typing import Any, NamedTuple
 
@@ -18,7 +15,8 @@ from grader.engine.checking.failure import Failure
 from grader.engine.checking.forms import numbers_in
 from grader.engine.checking.locating.advice import ADVICE
 from grader.engine.checking.locating.departure import Departure, Departures
-from grader.engine.checking.locating.edits import Edit, edits_of
+from grader.engine.checking.locating.edits import Edit
+from grader.engine.checking.locating.mending import mending_edit
 from grader.engine.checking.locating.reading import Reading, head_of
 from grader.engine.checking.locating.scope import Scope
 from grader.engine.checking.locating.trial import Trial
@@ -27,18 +25,8 @@ from grader.engine.result import Code
 from grader.engine.sandbox.worker.wire import Opaque
 from grader.engine.submission.statements import place
 
-_MOST_CHECKED, _MOST_CHECKED_BLIND = 12, 80
 _MOST_NUMBERS_SHOWN, _MOST_DOUBTED = 9, 5
-_MOVES = ("sequence", "inside", "above", "below", "order", "loops", "otherwise")
-_ONLY_FOR = {
-    "floats": "integer$",
-    "unquoted": "NameError",
-    "unknown": "NameError",
-    "fractional": "(Type|Index)Error.*(integer|indices)",
-    "together": "shape$|(Type|Value|InvalidParameter)Error",
-    "joined": "(?!TypeError)",
-}
-"""How the failure begins that such a slip leads to. Elsewhere the edit could mend a function only by accident."""
+_MOVES = ("sequence", "inside", "above", "below", "order", "loops", "otherwise", "stop")
 _OFTEN_COMPENSATES = ("number", "square", "root", "transposed", "unreduced", "factor", "whole", "part", "floats")
 """Such an edit may make up for a slip further up, and not undo it."""
 
@@ -60,7 +48,7 @@ def diagnose(readings: list[Reading], trial: Trial, failure: Failure) -> Diagnos
 
     The first of `readings` is the answer's, and the others are its helpers'.
     """
-    reading, edit, mended = _mending_edit(readings, trial, failure)
+    reading, edit, mended = mending_edit(readings, trial, failure)
     if edit and trial.question.steps is None:
         return _within(reading, _of_edit(edit, reading, mended))
     departures = Departures(reading, trial)
@@ -126,31 +114,6 @@ def _adds_to(edit: Edit, around: Departure) -> bool:
     return is_close and (around.quantity.is_named or isinstance(around.node, ast.Tuple))
 
 
-def _mending_edit(readings: list[Reading], trial: Trial, failure: Failure) -> tuple[Reading, Edit | None, set[str]]:
-    expected = trial.question(**trial.failed.arguments) if trial.question.returns in ("text", "set") else ()
-    texts = [expected] if isinstance(expected, str) else sorted(expected, key=str)
-    error = trial.failed.reply.error
-    symptom = str(error) if error and failure.kind == "raised" else failure.kind
-    ruled_out = [kind for kind, pattern in _ONLY_FOR.items() if not re.match(pattern, symptom)]
-    edits = [
-        (reading, edit)
-        for reading in readings
-        for edit in edits_of(reading.function, texts, trial.question.uses, ruled_out)
-        # Doing without a step that the question asks for may pass too, but is not what the student should learn.
-        if edit.kind != "needless" or edit.detail not in trial.question.builds_on or f"{edit.detail}(" in edit.source
-    ]
-    edits.sort(key=lambda found: found[1].rank)
-    for found in islice(trial.sift(edits, _source), _MOST_CHECKED if trial.has_wrong_call else _MOST_CHECKED_BLIND):
-        if mended := trial.mended_by(partial(_source, found)):
-            return *found, mended
-    return readings[0], None, set()
-
-
-def _source(candidate: tuple[Reading, Edit], arguments: dict[str, Any]) -> str:
-    reading, edit = candidate
-    return reading.callers + edit.source
-
-
 def _of_edit(edit: Edit, reading: Reading, mended: set[str]) -> Diagnosis:
     first, *others = edit.nodes
     quote = reading.quote(first)
@@ -194,6 +157,11 @@ def _of_departure(departure: Departure, reading: Reading, helpers: list[Reading]
             )
         )
         return Diagnosis(heading, advice, quote.line, None, departure.mended, is_firm=True)
+    if departure.is_picked:
+        heading = tr("Line {line} keeps the value of the wrong round of the loop.", line=quote.line)
+        advice[0] = tr("The round that is kept should give {meaning}.", meaning=departure.quantity.meaning)
+        advice[1:] = [tr("Look at the condition under which that line runs, and at what the condition compares with.")]
+        return Diagnosis(heading, advice, quote.line, None, departure.mended, is_firm=False)
     advice += surprises_in([departure.node, *map(head_of, departure.doubted)])
     if not departure.doubted:
         heading = tr("Line {line} is where the values first go wrong.", line=quote.line)

@@ -12,7 +12,7 @@ from grader.engine.checking.locating.changes import but_with
 from grader.engine.checking.locating.repairs import Kind, repairs_of
 from grader.engine.checking.locating.scope import Scope
 
-_HOLDS_ITSELF = re.compile(r"\b(\w+)\.append\([\d (*]*\1\)")
+_HOLDS_ITSELF = re.compile(r"\b(\w+)\.append\([\d (*[]*\1\b(?![.[])")
 """NumPy would fill the memory in making an array of such a list, and take no step that could be counted."""
 _REACHES_OUT = re.compile(r"\b(os|shutil|subprocess|pathlib|Path|open|eval|exec|save\w*|to_csv|unlink)[.(]")
 """Edited, such code might write to or delete what its author never meant it to."""
@@ -171,6 +171,11 @@ def _moves(block: list[Any], lines: list[str]) -> Iterator[_Change]:
                 (word, test), (other_word, other_test) = (lines[each].split("if ", 1) for each in (first, middle))
                 swapped = [f"{word}if {other_test}", *lines[middle + 1 : end], f"{other_word}if {test}"]
                 yield "order", [node], [*lines[:first], *swapped, *lines[first + 1 : middle], *lines[end:]], ""
+        if isinstance(node, ast.If) and not node.orelse:
+            stop = " " * node.body[0].col_offset + "break"
+            yield "stop", node.body[-1:], [*lines[: node.end_lineno], stop, *lines[node.end_lineno :]], ""
+        for count in range(3, len(node.body)) if isinstance(node, ast.For | ast.While | ast.If) else ():
+            yield moved("below", node.body[-count:], node.end_lineno, node.col_offset, node)
         for count in (1, 2) if isinstance(node, ast.For | ast.While | ast.If) else ():
             inside, end = node.body[0].col_offset, node.end_lineno
             yield moved("above", node.body[:count], node.lineno - 1, node.col_offset, node)

@@ -79,6 +79,13 @@ class Reading:
     def is_condition(self, node: ast.AST) -> bool:
         return isinstance(node, ast.Compare | ast.BoolOp) or node is getattr(self._parents[node], "test", None)
 
+    def is_guarded(self, node: ast.AST) -> bool:
+        """It is beneath an `if` that is in a loop."""
+        blocks = self._blocks_around(self.statement_of(node))
+        return any(
+            isinstance(each, ast.If) and self.is_in_loop(each) and node not in ast.walk(each.test) for each in blocks
+        )
+
     def is_unset(self, node: ast.AST) -> bool:
         """It is a name that the function gives no value to."""
         return isinstance(node, ast.Name) and not self._bindings_of(node.id)

@@ -15,12 +15,12 @@ Kind = Literal[
     "unknown", "stale", "unused", "pair", "alias", "returned", "extra", "branch", "otherwise", "jump", "sequence",
     "order", "quoted", "unquoted", "unformatted", "by label", "listed", "brackets", "axis", "other axis", "product",
     "empty", "by name", "setting", "positions", "values", "zipped", "crossed", "flattened", "nesting", "loops",
-    "generator", "joined", "repeated", "default", "needless", "term", "inside", "above", "below", "enclosed",
+    "generator", "joined", "repeated", "default", "needless", "term", "above", "below", "inside", "enclosed",
     "together", "length", "keep", "reversed", "swapped", "function", "boundary", "comparison", "condition", "logic",
     "operator", "floats", "reshaped", "entry", "column", "dimension", "single", "start", "slice", "bound", "item",
-    "count", "text", "key", "variable", "target", "index", "initial", "flag", "magnitude", "number", "inner", "option",
-    "replaced", "merged", "fractional", "upright", "flat", "backwards", "first", "part", "whole", "helper", "square",
-    "root", "transposed", "unreduced", "factor",
+    "count", "text", "key", "variable", "target", "index", "stop", "initial", "flag", "magnitude", "number", "inner",
+    "option", "replaced", "merged", "fractional", "upright", "flat", "backwards", "first", "part", "whole", "helper",
+    "square", "root", "transposed", "unreduced", "factor",
 ]  # fmt: skip
 """Where several edits mend a function, the first of these is likeliest to undo what the student did."""
 _Repair = tuple[Kind, Any] | tuple[Kind, Any, str]
@@ -286,7 +286,9 @@ def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[_Repai
         is_stale = scope.counters.get(code, node.lineno) < node.lineno
         kind: Kind = "stale" if is_stale else "variable" if is_variable else "number"
         alike = (name for name in scope.variables_at(node) if (name in scope.lambdas) == (code in scope.lambdas))
-        yield from ((kind, name, name) for name in alike)
+        # A loop's counter is often 0 too, and would be a poor thing to suggest in its place.
+        zero = ["0"] * (is_variable and code not in scope.lambdas)
+        yield from ((kind, name, name) for name in [*zero, *alike])
     if is_outermost or is_argument:
         parts = (each for each in ast.walk(node) if isinstance(each, ast.BinOp) or ast.unparse(each) in scope.first_set)
         yield from (("inner", each, ast.unparse(each)) for each in parts if each is not node)
@@ -298,8 +300,7 @@ def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[_Repai
     if isinstance(node, ast.Name) and not is_variable and not isinstance(parent, ast.Attribute):
         yield from (("unknown", name, name) for name in [*scope.functions, *scope.variables_at(node)])
         yield "unquoted", repr(code)
-    if is_variable and code not in scope.lambdas:
-        yield "variable", "0", "0"
+    if is_variable:
         yield "transposed", f"{code}.T"
         yield "backwards", f"{code}[::-1]"
         yield from (("whole", code + index) for index in [*scope.indices, "[1:]", "[:, 1:]", "[0]"])

@@ -1,11 +1,13 @@
 """Changed copies of a student's function are run: on a few small calls first, and then against the checks."""
 
+import copy
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 from typing import Any, TypeVar
 
 from grader.engine.checking.attempt import Attempt
+from grader.engine.checking.compare import is_close
 from grader.engine.checking.failure import Call, Failure
 from grader.engine.checking.forms import conform, respelt
 from grader.engine.checking.student import Rewrite, with_rewrite
@@ -48,6 +50,22 @@ class Trial:
                     yield candidate
             candidates = candidates[len(verdicts) :]
 
+    def parts_mended(
+        self, candidates: Sequence[Candidate], source: Source[Candidate]
+    ) -> Iterator[tuple[Candidate, set[int]]]:
+        """Where a call has several wrong parts, those that put some of them right and spoil none."""
+        has_parts = not isinstance(self.question.returns, str) and not self.question.could_be_right
+        call = next(
+            (each for each in self.calls if has_parts and each.value and len(self._wrong_parts(each)) > 1), None
+        )
+        last_step = self._steps + _MOST_STEPS // 4
+        while call and candidates and self._steps < last_step:
+            wrong, results = self._wrong_parts(call), self._results(call, candidates[:_MOST_AT_ONCE], source)
+            for candidate, result in zip(candidates, results):
+                if result.value is not None and (left := self._wrong_parts(result)) < wrong:
+                    yield candidate, wrong - left
+            candidates = candidates[len(results) :]
+
     def mended_by(self, rewrite: Rewrite) -> set[str]:
         """The failed checks that it passes. There are none unless it passes all, apart from a side issue."""
         is_guarded = self.question.copy_safety and "changed" not in self._attempt.kinds
@@ -78,13 +96,20 @@ class Trial:
         # A function that mends by itself depends on more than its lines.
         if not is_blind and self._is_right(before) != self._is_right(call):
             return []
-        sources = [source(each, call.arguments) for each in candidates]
-        reply = self._attempt.function.try_edits(call, sources, _STEPS_AT_ONCE)
-        self._steps += reply.steps
-        calls = [self._returning(value, call) for value in reply.value]
+        calls = self._results(call, candidates, source)
         if is_blind:
             return [each.value is not None and repr(each.value) != repr(before.value) for each in calls]
         return list(map(self._is_right, calls))
+
+    def _results(self, call: Call, candidates: Sequence[Candidate], source: Source[Candidate]) -> list[Call]:
+        sources = [source(each, call.arguments) for each in candidates]
+        reply = self._attempt.function.try_edits(call, sources, _STEPS_AT_ONCE)
+        self._steps += reply.steps
+        return [self._returning(value, call) for value in reply.value]
+
+    def _wrong_parts(self, call: Call) -> set[int]:
+        pairs = enumerate(zip(call.value, self.question(**copy.deepcopy(call.arguments))))
+        return {at for at, pair in pairs if not is_close(*pair, self.question.tolerance)}
 
     def _calls_to_try(self) -> list[Call]:
         evidence = self._evidence
