@@ -39,6 +39,11 @@ for setting, mean in zip(settings, means):
         break
 return best"""
 CURVES = "own, held_out = unused(X, y, X_val, y_val, lam)\na = own\nb = held_out\nreturn a, b"
+IN_A_COPY = """like = X if like is None else like
+scaled, means, spreads = X.astype(float), like.mean(axis=0), like.std(axis=0, ddof=1)
+for j in range(1, X.shape[1]):
+    scaled[:, j] = (X[:, j] - means[j]) / spreads[j]
+return scaled"""
 SHEET = """import pandas as pd
 sheet = pd.DataFrame({"actual": y, "forecast": X @ theta})
 sheet["squared"] = (sheet["forecast"] - sheet["actual"]) ** 2
@@ -102,6 +107,23 @@ return np.array(bias2), np.array(variance)"""
         ),
         ("train", SOLVER, "(X, y, lam)", "(X. y, lam)", "has a dot between"),
         ("train", SOLVER, 'options={"gtol": 1e-9}', "gtol=1e-9", "passed as `options`"),
+        ("train", SOLVER, "minimize", "np.minimum", "How does it differ from `minimize`"),
+        ("train", SOLVER, "minimize", "train", "calls itself on this line"),
+        (
+            "best_lambda",
+            REPORT,
+            "lambda_curve_errors(X, y, X_val, y_val, lambdas, penalized)",
+            "learning_curve_errors(X, y, X_val, y_val, lambdas)",
+            "and never `lambda_curve_errors`",
+        ),
+        ("normalize", IN_A_COPY, "scaled[:, j] =", "X[:, j] =", "Compare that value with `scaled`"),
+        (
+            "bias_variance_by_degree",
+            SPREAD,
+            "rows.append(normalize(poly_features(x_test, degree), raw) @",
+            "new = poly_features(x_test, degree)\n        scaled = normalize(new, raw)\n        rows.append(new @",
+            "while `scaled` is worked out and never used",
+        ),
         ("gradient", SKIPPING, "continue", "break", "`break` is the wrong word"),
         ("cost", SHEET, 'sheet["actual"]', 'sheet["Actual"]', "Compare it with `'actual'`"),
         ("cost", SHEET, 'sheet["squared"] =', "sheet.squared =", "Storing with a dot"),

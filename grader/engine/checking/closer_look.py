@@ -2,20 +2,22 @@
 
 import contextlib
 from collections.abc import Collection
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from grader.engine.checking.attempt import Attempt, Explain
 from grader.engine.checking.describe import calls_made, describe, held
 from grader.engine.checking.explaining.likeness import likenesses
-from grader.engine.checking.explaining.rules import Explanation
+from grader.engine.checking.explaining.rules import Explanation, names_read
 from grader.engine.checking.explaining.surprises import surprises_in
 from grader.engine.checking.failure import Call, Failure, Halt
 from grader.engine.checking.locating.diagnosis import Diagnosis, diagnose, listed, suspects
 from grader.engine.checking.locating.edits import can_be_edited, plain_text
 from grader.engine.checking.locating.reading import Reading, head_of, readings_of
 from grader.engine.checking.locating.trial import Trial
+from grader.engine.checking.question import Question
 from grader.engine.checking.suite import Suite
-from grader.engine.plumbing.language import joined, tr
+from grader.engine.plumbing.language import joined, tr, translatable
 from grader.engine.result import CheckResult, QuestionResult
 
 _MOST_SOURCES = 4
@@ -41,9 +43,11 @@ def look_closer(
     ]
     function, program = attempt.function.binding.function, attempt.function.sandbox.setting.program
     readings = readings_of(function, program.helpers_of(function, questions)) if function else []
+    strange = _strange_calls(readings[0], attempt.function.question, questions) if readings else []
     # Code that is too odd or too slow to be looked into keeps the feedback that it has.
     with contextlib.suppress(Exception, Halt):
         if suite and readings and cases and (found := _diagnosis(cases[0], readings, attempt, suite)):
+            found.advice[:0] = [] if found.is_firm else strange
             _tell_once(found, [case for case in cases if case.check.id in found.mended], attempt)
             cases = [case for case in cases if case.check.id not in found.mended]
     # Reports show the first failure of each cause.
@@ -53,6 +57,7 @@ def look_closer(
                 _look_inside(check, failure, call, attempt, questions)
         if readings and not explanation.names_cause:
             _add_leads(check, failure, explanation, readings)
+            check.advice = "\n".join([*strange, check.advice])
 
 
 def _add_leads(check: CheckResult, failure: Failure, explanation: Explanation, readings: list[Reading]) -> None:
@@ -67,6 +72,17 @@ def _add_leads(check: CheckResult, failure: Failure, explanation: Explanation, r
     elif failure.kind in ("value", "shape", "unsteady"):
         facts = surprises_in([reading.function for reading in readings])
         check.advice = "\n".join([*facts, check.advice, *suspects(readings[1:])])
+
+
+def _strange_calls(reading: Reading, question: Question, questions: Collection[str]) -> list[str]:
+    """Of an answer that the question has no use for, where one that it builds on is never called."""
+    read = names_read(reading.function)
+    strange = sorted(read.intersection(questions).difference(question.uses, [question.name]))
+    lacking = [name for name in question.builds_on if name not in read]
+    text = translatable("Your function calls `{called}`, and never `{meant}`. Which does this question build on?")
+    return [
+        tr(text, called=one, meant=meant) for one in strange[:1] for meant in get_close_matches(one, lacking, 1, 0.4)
+    ]
 
 
 def _diagnosis(case: _Case, readings: list[Reading], attempt: Attempt, suite: Suite) -> Diagnosis | None:

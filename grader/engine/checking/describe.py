@@ -13,7 +13,7 @@ from grader.engine.submission.statements import place
 
 _MOST_NUMBERS_GIVEN, _MOST_NUMBERS_SHOWN = 40, 80
 _MOST_VARIABLES, _MOST_CALLS = 10, 10
-_ROUNDING_NOISE = 1e-24
+_ROUNDING_NOISE, _RELATIVE_NOISE = 1e-24, 1e-15
 _LONGEST_LINE = 110
 _LONGEST_VALUE = 400
 _COLLECTIONS = {"list": translatable("list"), "tuple": translatable("tuple"), "set": translatable("set")}
@@ -103,6 +103,8 @@ def literal(value: Any) -> str:
 
 def shown(value: Any) -> str:
     """A result, to seven digits."""
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f" and np.isfinite(value).all():
+        value = np.where(np.abs(value) < _RELATIVE_NOISE * min(np.abs(value).max(initial=0), 10), 0.0, value)
     text = _shown(value)
     return (
         text

@@ -31,7 +31,7 @@ def _constant_elsewhere(evidence: Evidence) -> bool:
     # A flag that is turned off may well have a published figure of its own.
     alike = [call for call in evidence.probes if not any(value is False for value in call.arguments.values())]
     is_constant = len(alike) > 1 and len({repr(call.value) for call in alike}) == 1 and alike[0].value is not None
-    return evidence.only_matches_published and evidence.is_wrong and is_constant
+    return evidence.only_matches_published and evidence.is_wrong and is_constant and "nan" not in repr(alike[0].value)
 
 
 GENERAL_MISTAKES = (

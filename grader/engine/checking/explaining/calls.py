@@ -98,7 +98,20 @@ def _dot_for_comma(clues: Clues, facts: Facts) -> Facts | None:
     return next(({"at": node, "piece": ast.unparse(node)} for node in dotted if is_variable), None)
 
 
+def _calls_itself(clues: Clues, facts: Facts) -> Facts | None:
+    calls = (node for node in clues.nodes if isinstance(node, ast.Call))
+    return next(({"at": node} for node in calls if ast.unparse(node.func) == facts["function"]), None)
+
+
 RULES = [
+    Rule(
+        "^(Type|Recursion)Error",
+        translatable(
+            "{function} calls itself on this line. Did you mean another function, perhaps with a name like it? In "
+            "Python one name stands for just one function."
+        ),
+        shown_by=_calls_itself,
+    ),
     Rule(
         r"^AttributeError: '(numpy.ndarray|float|int)' object has no attribute '(?P<name>\w+)'",
         translatable("`{piece}` has a dot between two of your variables. Did you mean a comma, or an operator?"),

@@ -165,7 +165,20 @@ def _else_of_a_loop(clues: Clues, facts: Facts) -> Facts | None:
     return None
 
 
+def _put_inside_itself(clues: Clues, facts: Facts) -> Facts | None:
+    for node in clues.nodes:
+        match node:
+            case ast.Call(ast.Attribute(ast.Name(name), "append"), [ast.Name(item)]) if item == name:
+                return {"at": node, "name": name}
+    return None
+
+
 RULES = [
+    Rule(
+        "",
+        translatable("This line puts the list `{name}` inside itself. Which value did you mean to add to it?"),
+        shown_by=_put_inside_itself,
+    ),
     Rule(
         "^(value$|shape$|(Name|UnboundLocal)Error)",
         translatable(

@@ -120,6 +120,7 @@ RULES = [
             "{name} is called with the wrong arguments. The message names what is lacking or extra, and `help` on "
             "the function lists what it takes."
         ),
+        is_symptom=True,
     ),
     Rule(
         r"^TypeError: got an unexpected keyword argument '(?P<name>\w+)'",

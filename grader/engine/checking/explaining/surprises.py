@@ -27,6 +27,10 @@ _SURPRISES = {
     r"(\w+\.)?Ridge\(.*fit_intercept=False": translatable(
         "With `fit_intercept=False`, `Ridge` penalises every column, the column of ones too."
     ),
+    r"(\w+\.)?(Normalizer|(MinMax|MaxAbs|Robust)Scaler)\(": translatable(
+        "`{call}` does not give each feature a mean of 0 and a standard deviation of 1. Which scaler does the handout "
+        "name?"
+    ),
     r"(\w+\.)?mean_squared_error\(": translatable("`{call}` is the mean of the squared misses, and is not halved."),
     r"(\w+\.)?PolynomialFeatures\((?!\d|\w+[,)]|.*degree)": translatable(
         "`{call}` has degree 2 unless it is given another, so it adds squares and products."

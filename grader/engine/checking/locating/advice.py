@@ -5,24 +5,24 @@ from grader.engine.plumbing.language import translatable
 
 ADVICE: dict[Kind, str] = {
     "sequence": translatable(
-        "Line {line} comes too late. It and the step just above it both deal with `{detail}`, and one changes what the "
-        "other gets: the two belong the other way round."
+        "Line {line} comes too late. That line and the step just above it both deal with `{detail}`, and one changes "
+        "what the other gets: the two belong the other way round."
     ),
     "inside": translatable(
         "Line {line} belongs inside {detail}, and stands outside it. Move it in, with any lines that are indented "
         "beneath it."
     ),
     "above": translatable(
-        "Line {line} is inside {detail}, and should not be. It should be done beforehand: move it above that line, "
-        "with the same indent."
+        "Line {line} is inside {detail}, and should not be. That step should be done beforehand: move it above that "
+        "line, with the same indent."
     ),
     "below": translatable(
-        "Line {line} is inside {detail}, and should not be. It should be done afterwards: put it after that block, "
-        "indented only as far as the block's first line."
+        "Line {line} is inside {detail}, and should not be. That step should be done afterwards: put it after that "
+        "block, indented only as far as the block's first line."
     ),
     "stale": translatable(
-        "Line {line}: {part} is a loop's variable, used after the loop has ended. It then holds only what the last "
-        "round left in it. Compare it with `{detail}`: which does this step need?"
+        "Line {line}: {part} is a loop's variable, used after the loop has ended. That variable then holds only what "
+        "the last round left in it. Compare it with `{detail}`: which does this step need?"
     ),
     "positions": translatable(
         "Line {line}: {part} gives the positions 0, 1, 2 and so on, not the values. The loop's variable is then used "
@@ -96,8 +96,8 @@ ADVICE: dict[Kind, str] = {
         "how should `{detail}` come in there?"
     ),
     "extra": translatable(
-        "Line {line} is a step that the question does not ask for. It changes something that was already right, so "
-        "take it out."
+        "Line {line} is a step that the question does not ask for. That step spoils a result that was right without "
+        "it, so take it out."
     ),
     "quoted": translatable(
         "Line {line}: {part} is a piece of text, not the variable of that name. A variable is written with no "
@@ -145,15 +145,15 @@ ADVICE: dict[Kind, str] = {
         "lines do with it."
     ),
     "setting": translatable(
-        "Line {line}: the setting `{detail}` spoils the result. If the handout uses that setting, compare its value, "
-        "and the steps that go with it, in their order. If not, leave the default."
+        "Line {line}: the setting `{detail}` is at fault. If the handout has that setting too, how does its example "
+        "differ from your line? If not, leave the setting out."
     ),
     "option": translatable(
         "Line {line}: `{detail}` spoils the result. The call works without that argument: does the question ask for it?"
     ),
     "needless": translatable(
-        "Line {line}: {part} has no need of `{detail}`. What goes into it is already what is needed here, so that "
-        "step can go."
+        "Line {line}: the `{detail}` in {part} is not needed. What goes into `{detail}` is already what this step "
+        "needs."
     ),
     "together": translatable(
         "Line {line}: {part} gives `{detail}` several arguments, where it takes them as one. Put them together in a "
@@ -329,5 +329,9 @@ ADVICE: dict[Kind, str] = {
     "floats": translatable(
         "Line {line}: {part} holds integers when the input does. Make it floats here, before anything is worked out "
         "from it or stored in it."
+    ),
+    "forgotten": translatable(
+        "Line {line} uses {part}, while `{detail}` is worked out and never used. What does each stand for, and which "
+        "does this step need?"
     ),
 }

@@ -67,7 +67,9 @@ def edits_of(
 
 def _rank(change: _Change) -> tuple[int, ...]:
     kind, nodes, *_ = change
-    return get_args(Kind).index(kind), len(nodes), nodes[0].lineno, nodes[0].end_col_offset - nodes[0].col_offset
+    length = nodes[0].end_col_offset - nodes[0].col_offset
+    # It is better to take out a whole term than to make it harmless.
+    return get_args(Kind).index(kind), len(nodes), nodes[0].lineno, -length if kind == "term" else length
 
 
 def _replacements(function: ast.stmt, lines: list[str], scope: Scope) -> Iterator[_Change]:

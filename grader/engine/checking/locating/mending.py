@@ -28,6 +28,11 @@ def mending_edit(readings: list[Reading], trial: Trial, failure: Failure) -> tup
     """With the function that it is made in, and the checks that it mends."""
     candidates = sorted(_candidates(readings, trial, failure), key=lambda found: found[1].rank)
     most = _MOST_CHECKED if trial.has_wrong_call else _MOST_CHECKED_BLIND
+    if trial.is_harmful and trial.has_wrong_call:
+        # One slip may both spoil the result and change an argument.
+        for found in islice(trial.sift(candidates, lambda *given: trial.guarded(_source(*given))), most):
+            if mended := trial.mended_by(partial(_source, found), must_be_harmless=True):
+                return *found, mended
     for gather in (lambda: candidates, lambda: list(_pairs(candidates, trial))):
         for found in islice(trial.sift(gather(), _source), most):
             if mended := trial.mended_by(partial(_source, found)):
@@ -42,7 +47,7 @@ def _candidates(readings: list[Reading], trial: Trial, failure: Failure) -> Iter
     symptom = str(error) if error and failure.kind == "raised" else failure.kind
     ruled_out = [kind for kind, pattern in _ONLY_FOR.items() if not re.match(pattern, symptom)]
     for reading in readings:
-        for edit in edits_of(reading.function, texts, question.uses, ruled_out):
+        for edit in edits_of(reading.function, texts, [*question.uses, *trial.imported], ruled_out):
             # Doing without a step that the question asks for may pass too, but is not what the student should learn.
             if edit.kind != "needless" or edit.detail not in question.builds_on or f"{edit.detail}(" in edit.source:
                 yield reading, edit

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import difflib
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, Literal
@@ -12,10 +13,10 @@ from grader.engine.checking.locating.changes import but_with, changes
 from grader.engine.checking.locating.scope import Scope
 
 Kind = Literal[
-    "unknown", "stale", "unused", "pair", "alias", "returned", "extra", "branch", "otherwise", "jump", "sequence",
-    "order", "quoted", "unquoted", "unformatted", "by label", "listed", "brackets", "axis", "other axis", "product",
-    "empty", "by name", "setting", "positions", "values", "zipped", "crossed", "flattened", "nesting", "loops",
-    "generator", "joined", "repeated", "default", "needless", "term", "above", "below", "inside", "enclosed",
+    "unknown", "stale", "unused", "forgotten", "pair", "alias", "returned", "extra", "branch", "otherwise", "jump",
+    "sequence", "order", "quoted", "unquoted", "unformatted", "by label", "listed", "brackets", "axis", "other axis",
+    "product", "empty", "by name", "setting", "positions", "values", "zipped", "crossed", "flattened", "nesting",
+    "loops", "generator", "joined", "repeated", "default", "needless", "term", "above", "below", "inside", "enclosed",
     "together", "length", "keep", "reversed", "swapped", "function", "boundary", "comparison", "condition", "logic",
     "operator", "floats", "reshaped", "entry", "column", "dimension", "single", "start", "slice", "bound", "item",
     "count", "text", "key", "variable", "target", "index", "stop", "initial", "flag", "magnitude", "number", "inner",
@@ -179,6 +180,9 @@ def _of_operators(node: ast.AST, parent: ast.AST) -> Iterator[_Repair]:
 
 
 def _of_calls(node: ast.AST, scope: Scope) -> Iterator[_Repair]:
+    if isinstance(node, ast.Name | ast.Attribute) and not scope.holds_data(node):
+        alike = difflib.get_close_matches(ast.unparse(node).rpartition(".")[2], scope.functions, cutoff=0.6)
+        yield from (("function", other, other) for other in alike)
     match node:
         case ast.Attribute(_, name):
             yield from (("function", ast.unparse(but_with(node, attr=other)), other) for other in _MEANT.get(name, []))
@@ -208,7 +212,7 @@ def _of_calls(node: ast.AST, scope: Scope) -> Iterator[_Repair]:
                 yield from (("merged", f"(({ast.unparse(operands[0])}) / {count})") for count in counts)
             for one in keywords:
                 without = but_with(node, keywords=[each for each in keywords if each is not one])
-                yield "option" if scope.holds_data(one) else "setting", without, ast.unparse(one)
+                yield "option" if scope.holds_data(one) or one.arg == "axis" else "setting", without, ast.unparse(one)
             for name in dict.fromkeys([*_OFTEN_BY_NAME, getattr(args[-1], "id", "C")]) if args else ():
                 named = but_with(node, args=args[:-1], keywords=[ast.keyword(name, args[-1]), *keywords])
                 if len(args) > 1 or called[:1].isupper():
@@ -288,7 +292,9 @@ def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[_Repai
         alike = (name for name in scope.variables_at(node) if (name in scope.lambdas) == (code in scope.lambdas))
         # A loop's counter is often 0 too, and would be a poor thing to suggest in its place.
         zero = ["0"] * (is_variable and code not in scope.lambdas)
-        yield from ((kind, name, name) for name in [*zero, *alike])
+        yield from (
+            ("forgotten" if name in scope.forgotten and not is_stale else kind, name, name) for name in [*zero, *alike]
+        )
     if is_outermost or is_argument:
         parts = (each for each in ast.walk(node) if isinstance(each, ast.BinOp) or ast.unparse(each) in scope.first_set)
         yield from (("inner", each, ast.unparse(each)) for each in parts if each is not node)

@@ -14,6 +14,8 @@ class Scope(NamedTuple):
     parameters: list[str]
     unused: list[str]
     """The parameters that it never reads."""
+    forgotten: set[str]
+    """The variables that it sets, and never reads."""
     first_set: dict[str, int]
     """The line of each variable."""
     counters: dict[str, int]
@@ -31,7 +33,7 @@ class Scope(NamedTuple):
     helpers: list[str]
     """The functions that it calls by a plain name."""
     functions: Sequence[str]
-    """The answers to other questions that it may use."""
+    """The answers to other questions that it may use, and what its file imports."""
 
     @classmethod
     def of(cls, function: Any, expected_texts: Sequence[str], functions: Sequence[str]) -> "Scope":
@@ -54,6 +56,7 @@ class Scope(NamedTuple):
         return cls(
             parameters,
             [name for name in parameters if name not in read],
+            set(lines) - read - set(counters),
             lines | {node.arg: node.lineno for node in nodes if isinstance(node, ast.arg)},
             counters,
             [*dict.fromkeys([*indices, *(f"[{name}]" for name in [*counters, *sorted(set(lines) - read)])])],

@@ -1,5 +1,6 @@
 """Changed copies of a student's function are run: on a few small calls first, and then against the checks."""
 
+import ast
 import copy
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -31,8 +32,20 @@ class Trial:
         """The wrong ones come first, the smallest foremost, since it is put to every candidate."""
         self.has_wrong_call = bool(self.calls) and not self._is_right(self.calls[0])
         """If not, only a check can tell what is wrong, as with a mean of random draws."""
+        self.is_harmful = "changed" in attempt.kinds
         self._steps = 0
         self._before: dict[int, Call] = {}
+
+    @property
+    def imported(self) -> list[str]:
+        """The names that the work takes from libraries, at its top level or in the answer."""
+        modules = self._attempt.function.sandbox.setting.program.modules
+        nodes = [*ast.walk(ast.parse(self._unedited)), *(node for module in modules for node in module.nodes)]
+        return [each.asname or each.name for node in nodes if isinstance(node, ast.ImportFrom) for each in node.names]
+
+    def guarded(self, source: str) -> str:
+        """It then gives nothing if it changes an argument."""
+        return f"{source}\n{self.failed.name} = __harmless__({self.failed.name})"
 
     def value_of(self, source: str, call: Call) -> Any:
         return self._attempt.function.try_edits(call, [source], _STEPS_AT_ONCE).value[0]
@@ -66,11 +79,11 @@ class Trial:
                     yield candidate, wrong - left
             candidates = candidates[len(results) :]
 
-    def mended_by(self, rewrite: Rewrite) -> set[str]:
+    def mended_by(self, rewrite: Rewrite, must_be_harmless: bool = False) -> set[str]:
         """The failed checks that it passes. There are none unless it passes all, apart from a side issue."""
-        is_guarded = self.question.copy_safety and "changed" not in self._attempt.kinds
-        guard = f"\n{self.question.name} = __harmless__({self.question.name})" * is_guarded
-        student = with_rewrite(self._attempt.student, self.question.name, lambda given: rewrite(given) + guard)
+        is_guarded = must_be_harmless or (self.question.copy_safety and not self.is_harmful)
+        guard = self.guarded if is_guarded else str
+        student = with_rewrite(self._attempt.student, self.question.name, lambda given: guard(rewrite(given)))
         # Demanding checks are slow, so they are run only where no other shows the slip.
         is_plain = any(outcome.failure for check, outcome in self._attempt.outcomes if not check.marks.demanding)
         mended = set()
@@ -79,9 +92,9 @@ class Trial:
             if is_plain and check.marks.demanding:
                 mended |= {check.id} if kind and kind not in _SIDE_ISSUES else set()
                 continue
-            after = outcome if kind == "changed" else self._suite.run(check, student, shrink=False)
+            after = outcome if kind == "changed" and not is_guarded else self._suite.run(check, student, shrink=False)
             if after.status == "passed":
-                mended |= {check.id} if kind else set()
+                mended |= {check.id} if kind and kind != "changed" else set()
             # Trouble with integers is looked for only in a right function, so mending the slip may bring it out.
             elif kind not in _SIDE_ISSUES and not (after.failure and after.failure.kind == "integer"):
                 return set()
