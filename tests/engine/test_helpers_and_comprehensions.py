@@ -103,3 +103,30 @@ def test_a_generator_that_numpy_wrapped_whole_earns_nothing(scratch):
     listed = "[cost(theta, X_val, y_val, 0) for theta in thetas]"
     curve = graded(scratch, "learning_curve_errors", listed, listed[1:-1])
     assert curve.score == 0 and "`np.array` needs a list" in text.feedback(curve)
+
+
+def test_a_helper_that_python_cannot_write_back_costs_no_mark(scratch):
+    printing = "    print(f\"{'\u3000'.join(map(str, values))}\")\n    return sum([value * 2 for"
+    assert graded(scratch, "cost", "    return sum([value**2 for", printing).status == "failed"
+
+
+@pytest.mark.parametrize(
+    "harmless",
+    [
+        "verbose = 0\n    for value in values:\n        if verbose:\n            print(value)\n    return {}",
+        "return {}\n    pass",
+        "total = ...\n    total = {}\n    return total",
+    ],
+)
+def test_a_harmless_oddity_does_not_take_the_place_of_the_slip(scratch, harmless):
+    total = "sum([value**2 for value in values])"
+    source = WORK.replace(f"return {total}", harmless.format(total)).replace("+ lam", "- lam")
+    (finding,) = findings(scratch.grade(SOLUTION + source, "cost").questions[0])
+    assert "- lam" in finding.quote.text
+
+
+def test_no_edit_is_tried_where_a_helper_touches_files(scratch):
+    deleting = "def squares(values):\n    if len(values) < 0:\n        remove('notes.txt')\n"
+    source = WORK.replace("def squares(values):\n", deleting).replace("+ lam", "- lam")
+    (finding,) = findings(scratch.grade(f"{SOLUTION}\nfrom os import remove\n{source}", "cost").questions[0])
+    assert finding.quote is None

@@ -45,6 +45,7 @@ for at in range(len(y)):
 {}
 return own, held_out / repeats
 """
+DIVIDED_ONCE = DIVIDED_TOO_OFTEN.format("own /= repeats")
 FIRST_LINES = [
     ("cost", "return round(float(np.sum((X @ theta - y) ** 2) + lam * theta[1:] @ theta[1:]) / 2 / len(y), 6)"),
     ("cost", "X, y = X[:1000], y[:1000]"),
@@ -60,7 +61,8 @@ FIRST_LINES = [
     ("random_learning_curve_errors", RUNS_OF_ROWS),
     ("random_learning_curve_errors", DIVIDED_TOO_OFTEN.format("    own /= repeats")),
     ("random_learning_curve_errors", DIVIDED_TOO_OFTEN.format("        own[at] /= repeats")),
-    ("random_learning_curve_errors", DIVIDED_TOO_OFTEN.format("own /= repeats").replace("[held], 0)", "[held], _)")),
+    ("random_learning_curve_errors", DIVIDED_ONCE.replace("[held], 0)", "[held], lam * (_ > 0))")),
+    ("random_learning_curve_errors", DIVIDED_ONCE.replace("(y_val), size=at + 1", "(y_val), size=repeats")),
     ("poly_features", "degree = min(degree, 8)"),
     ("normalize", "like = X if like is None else like\nspread = np.maximum(like.std(axis=0, ddof=1), 0.1)\n"
      "return np.column_stack([X[:, 0], ((X - like.mean(axis=0)) / spread)[:, 1:]])"),

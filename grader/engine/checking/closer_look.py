@@ -12,7 +12,7 @@ from grader.engine.checking.explaining.rules import Explanation, names_read
 from grader.engine.checking.explaining.surprises import surprises_in
 from grader.engine.checking.failure import Call, Failure, Halt
 from grader.engine.checking.locating.diagnosis import Diagnosis, diagnose, listed, suspects
-from grader.engine.checking.locating.edits import can_be_edited, plain_text
+from grader.engine.checking.locating.edits import can_be_edited, plain_text, reaches_out
 from grader.engine.checking.locating.reading import Reading, head_of, readings_of
 from grader.engine.checking.locating.trial import Trial
 from grader.engine.checking.question import Question
@@ -42,10 +42,12 @@ def look_closer(
         if failure.call.name == attempt.function.binding.name and not failure.call.reply.undefined
     ]
     function, program = attempt.function.binding.function, attempt.function.sandbox.setting.program
-    readings = readings_of(function, program.helpers_of(function, questions)) if function else []
-    strange = _strange_calls(readings[0], attempt.function.question, questions) if readings else []
+    readings: list[Reading] = []
+    strange: list[str] = []
     # Code that is too odd or too slow to be looked into keeps the feedback that it has.
     with contextlib.suppress(Exception, Halt):
+        readings = readings_of(function, program.helpers_of(function, questions)) if function else []
+        strange = _strange_calls(readings[0], attempt.function.question, questions) if readings else []
         if suite and readings and cases and (found := _diagnosis(cases[0], readings, attempt, suite)):
             found.advice[:0] = [] if found.is_firm else strange
             _tell_once(found, [case for case in cases if case.check.id in found.mended], attempt)
@@ -56,8 +58,9 @@ def look_closer(
             with contextlib.suppress(Exception, Halt):
                 _look_inside(check, failure, call, attempt, questions)
         if readings and not explanation.names_cause:
-            _add_leads(check, failure, explanation, readings)
             check.advice = "\n".join([*strange, check.advice])
+            with contextlib.suppress(Exception):
+                _add_leads(check, failure, explanation, readings)
 
 
 def _add_leads(check: CheckResult, failure: Failure, explanation: Explanation, readings: list[Reading]) -> None:
@@ -86,7 +89,7 @@ def _strange_calls(reading: Reading, question: Question, questions: Collection[s
 
 
 def _diagnosis(case: _Case, readings: list[Reading], attempt: Attempt, suite: Suite) -> Diagnosis | None:
-    if not can_be_edited(readings[0].function):
+    if not can_be_edited(readings[0].function) or any(reaches_out(each.function) for each in readings):
         return None
     trial = Trial(attempt, suite, plain_text(readings[0].function), case.call)
     return diagnose([each for each in readings if can_be_edited(each.function)], trial, case.failure)

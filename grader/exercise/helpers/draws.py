@@ -138,6 +138,12 @@ def size_not_drawn(function: StudentFunction, seed: int) -> int | None:
     return None
 
 
+def draws_one_row(function: StudentFunction, seed: int) -> bool:
+    """Half of the validation rows are missed by 10 and the others by 0, so a large draw holds some of each."""
+    validation = level(function, np.zeros(30), np.resize([0, 10], 30), repeats=1, seed=seed).val_errors
+    return not ((validation > 0.5) & (validation < 49.5)).any()
+
+
 def draws_runs(function: StudentFunction, seed: int) -> bool:
     """The rows alternate between two values of y, so neighbours always hold about as many of one as of the other."""
     sizes, alternating = np.arange(1, 41), np.resize([0, 10], 40)

@@ -117,6 +117,11 @@ sign_flipped = mistake(
     "A sign is the wrong way round. The gradient should point uphill: do you subtract y from the prediction, and is "
     "the penalty added?",
 )(*wrong.divided_by(wrong_gradient, lambda rows, n: -rows), wrong_gradient(penalty_count=lambda rows, n: -rows))
+intercept_dropped = mistake(
+    "intercept-dropped",
+    "The intercept's entry is always 0. Only its penalty is left out: the misses still give it a slope.",
+    earns=False,
+)(lambda theta, X, y, lam: np.append(0, oracle.gradient(theta, X, y, lam)[1:]))
 broadcast = hints.BROADCAST(
     wrong_gradient(residuals=lambda fitted, y: wrong.crossed(fitted, y).sum(axis=1)),
     wrong_gradient(residuals=lambda fitted, y: wrong.crossed(fitted, y).sum(axis=0)),

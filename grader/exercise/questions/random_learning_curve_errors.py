@@ -216,9 +216,11 @@ def test_repeats_are_averaged(student: Student, seed: int) -> None:
     """Each point should be the mean over `repeats` different draws."""
     fault = draws.not_averaged(student.random_learning_curve_errors, seed)
     require(fault is None, fault or "")
-    # The rows above have no slope. Here it is steep, so a penalty in the later repeats stands out.
+    # The rows above have no slope, and so no penalty. These have one, and every model misses the validation rows by 9.
     X, y = np.array([[1.0, -1], [1, 1]]), np.array([-9.0, 9])
-    call = student.random_learning_curve_errors.call(X, y, X * [1, 0], np.zeros(2), 1, repeats=40, seed=seed)
+    call = student.random_learning_curve_errors.call(
+        X, y, np.array([[1, 1.5]] * 2), np.zeros(2), 1, repeats=8, seed=seed
+    )
     require(draws.could_be_right(call), tr("No draws have errors whose mean could be that."))
 
 
@@ -282,6 +284,8 @@ def test_many_rows_and_repeats(student: Student, seed: int) -> None:
     size = draws.size_not_drawn(function, seed)
     fault = tr("No draw of size {size} from all the rows of each split gives your errors at that size.", size=size)
     require(size is None, fault)
+    fault = tr("With one repeat, each validation error is that of a single row. How many rows does size i draw?")
+    require(not draws.draws_one_row(function, seed), fault)
     require(not draws.draws_runs(function, seed), tr("The rows drawn are always neighbours, so they are not random."))
     fewer, more = (draws.level(function, [0], [10, 10.5, 11.3], repeats=repeats, seed=seed) for repeats in (151, 157))
     require(49 < more.val_errors[0] < 65, tr("Every single draw gives a validation error of 50 to 64 here."))

@@ -93,14 +93,17 @@ def _result_for_function(clues: Clues, facts: Facts) -> Facts | None:
 
 
 def _dot_for_comma(clues: Clues, facts: Facts) -> Facts | None:
-    dotted = (node for node in clues.nodes if isinstance(node, ast.Attribute) and node.attr == facts["name"])
-    is_variable = facts["name"] in (*clues.parameters, *clues.stored)
-    return next(({"at": node, "piece": ast.unparse(node)} for node in dotted if is_variable), None)
+    called = [node.func for node in clues.nodes if isinstance(node, ast.Call)]
+    dotted = (node for node in clues.nodes if getattr(node, "attr", "") == facts["name"] and node not in called)
+    has_value = facts["name"] in clues.scene.variables
+    return next(({"at": node, "piece": ast.unparse(node)} for node in dotted if has_value), None)
 
 
 def _calls_itself(clues: Clues, facts: Facts) -> Facts | None:
     calls = (node for node in clues.nodes if isinstance(node, ast.Call))
-    return next(({"at": node} for node in calls if ast.unparse(node.func) == facts["function"]), None)
+    own = (node for node in calls if ast.unparse(node.func) == facts["function"])
+    was_refused = clues.symptom.startswith(("RecursionError", f"TypeError: {facts['function']}() "))
+    return next(({"at": node} for node in own if was_refused), None)
 
 
 RULES = [

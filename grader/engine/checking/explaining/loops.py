@@ -96,7 +96,8 @@ def _never_updated(clues: Clues, facts: Facts) -> Facts | None:
     for loop in (node for node in clues.nodes if isinstance(node, ast.For | ast.While)):
         looped = list(ast.walk(loop))
         indices = {name for each in looped if isinstance(each, ast.Subscript) for name in names_read(each.slice)}
-        compared = {name for each in looped if isinstance(each, ast.If) for name in names_read(each.test)}
+        tests = (each.test for each in looped if isinstance(each, ast.If) and re.search("[<>]", ast.unparse(each.test)))
+        compared = {name for test in tests for name in names_read(test)}
         for node in (each for each in clues.nodes if each not in looped):
             for name, value in values_given(node):
                 start = ast.unparse(value)
@@ -153,7 +154,13 @@ def _step_in_a_branch(clues: Clues, facts: Facts) -> Facts | None:
     for loop in (node for node in clues.nodes if isinstance(node, ast.While)):
         steps = _steps_of(loop)
         for block in (node for node in loop.body if isinstance(node, ast.If | ast.While)):
-            if len(steps) == 1 and steps[0] in ast.walk(block):
+            counted: list[ast.expr] = [each.target for each in ast.walk(block) if isinstance(each, ast.AugAssign)]
+            counted += [
+                each.targets[0]
+                for each in ast.walk(block)
+                if isinstance(each, ast.Assign) and isinstance(each.value, ast.BinOp)
+            ]
+            if len(steps) == 1 and steps[0] in counted:
                 return {"at": steps[0], "name": steps[0].id, "line": block.lineno}
     return None
 

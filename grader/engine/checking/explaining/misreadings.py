@@ -207,6 +207,7 @@ def _setting_on_a_pipeline(clues: Clues, facts: Facts) -> Facts | None:
 def _blank(clues: Clues, facts: Facts) -> Facts | None:
     indices = [each for node in clues.nodes if isinstance(node, ast.Subscript) for each in ast.walk(node.slice)]
     alone = [node.value for node in clues.nodes if isinstance(node, ast.Expr)]
+    alone += [value for node in clues.nodes for name, value in values_given(node) if clues.stored.count(name) > 1]
     dots = (node for node in clues.nodes if isinstance(node, ast.Constant) and node.value is ...)
     return next(({"at": node} for node in dots if node not in [*indices, *alone]), None)
 
@@ -219,7 +220,7 @@ def _column_by_a_dot(clues: Clues, facts: Facts) -> Facts | None:
 def _after_return(clues: Clues, facts: Facts) -> Facts | None:
     blocks = (getattr(node, "body", []) for node in [clues.function, *clues.nodes] if isinstance(node, ast.stmt))
     for one, other in (pair for block in blocks for pair in pairwise(block)):
-        if isinstance(one, ast.Return) and not isinstance(other, ast.Raise):
+        if isinstance(one, ast.Return) and isinstance(other, ast.Return | ast.Assign | ast.AugAssign | ast.For):
             return {"at": other, "line": one.lineno}
     return None
 

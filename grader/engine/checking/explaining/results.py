@@ -159,21 +159,15 @@ def _is_transposed(value: Any, expected: Any) -> bool:
 
 
 def _returns_pairs(clues: Clues, facts: Facts) -> Facts | None:
-    def is_paired(value: Any, expected: Any) -> bool:
-        array = numbers_in(value)
-        is_table = isinstance(expected, tuple) and array is not None and array.ndim == 2
-        return bool(
-            is_table
-            and clues.binding
-            and is_close(tuple(np.transpose(value)), expected, clues.binding.question.tolerance)
-        )
+    assert clues.binding
+    question = clues.binding.question
 
-    found = clues.binding and _against_expected(is_paired)(clues, facts)
-    return (
-        {"at": _returns(clues)[-1], "names": ", ".join(clues.binding.question.returns)}
-        if clues.binding and found
-        else None
-    )
+    def is_paired(value: Any, expected: Any) -> bool:
+        is_table = isinstance(expected, tuple) and len(shape_of(value)) == 2
+        return is_table and is_close(tuple(np.transpose(value)), expected, question.tolerance)
+
+    found = not isinstance(_returns(clues)[-1].value, ast.Tuple) and _against_expected(is_paired)(clues, facts)
+    return {"at": _returns(clues)[-1], "names": ", ".join(question.returns)} if found else None
 
 
 def _is_misspelt(value: Any, expected: Any) -> bool:

@@ -66,10 +66,10 @@ _SURPRISES = {
     r"[^(]*\.permutation\(": translatable(
         "`permutation(n)` gives all the numbers from 0 to n - 1 in a random order, and never a larger one."
     ),
-    r"(min|max|sorted)\((?!.*key=)(.*zip\(|.*\.items\(|[(\[]+\w+, )": translatable(
+    r"(min|max|sorted)\((?!.*key=)((list\()?zip\(|\w+\.items\(|[(\[]\([^()]*, .* for )": translatable(
         "With no `key`, `{call}` compares pairs by their first items, and in a tie by their second."
     ),
-    r"dict\(": translatable("`min`, `max` and a loop see only a dictionary's keys, and not its values."),
+    r"dict\(zip\(": translatable("`min`, `max` and a loop see only a dictionary's keys, and not its values."),
 }
 
 

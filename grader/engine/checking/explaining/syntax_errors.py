@@ -166,12 +166,12 @@ RULES = [
         line=r"(^|;\s*|\s\s)(?P<sign>//|%|/\*)",
     ),
     Rule(
-        "",
+        "invalid syntax",
         translatable(
             "An `if` after the `for` only leaves items out, and takes no `else`. To choose between two values, put "
             "the choice first, as in `[a if test else b for item in items]`."
         ),
-        line=r"[\[(].*\bfor\b.*\bin\b.*\bif\b.*\belse\b",
+        line=r"[\[(].*\bfor\b([^][()]|\([^()]*\)+|\[[^][]*\])*\bif\b.*\belse\b",
     ),
     Rule(
         "",
@@ -260,6 +260,14 @@ RULES = [
             "The left of the `=` is not a name. Put the name that gets the value on the left, and the calculation "
             "on the right."
         ),
+    ),
+    Rule(
+        "positional argument follows keyword",
+        translatable(
+            "`{name}=` takes only what stands before the next comma. Several values for one argument go together in "
+            "brackets of their own, as in `{name}=(a, b)`."
+        ),
+        line=r"\b(?P<name>args|shape|size|train_sizes|param_range) ?= ?[^][(),=]+, ?[^][(),=]+[,)]",
     ),
     Rule(
         "positional argument follows keyword",

@@ -334,4 +334,24 @@ ADVICE: dict[Kind, str] = {
         "Line {line} uses {part}, while `{detail}` is worked out and never used. What does each stand for, and which "
         "does this step need?"
     ),
+    "wrapped": translatable(
+        "Line {line}: the square brackets in {part} put `{detail}` in a list of its own. That adds a dimension, which "
+        "is not wanted here."
+    ),
+    "ends": translatable(
+        "Line {line}: {part} holds just those two values, and not the ones between. `range` counts from one number up "
+        "to another, and stops before its end."
+    ),
+    "several": translatable(
+        "Line {line}: the colon in {part} picks several items, where one is needed. `a[:3]` is the first three, and "
+        "`a[3]` is just one."
+    ),
+    "indices": translatable(
+        "Line {line}: the two indices in {part} are in the wrong order. The first picks an item, and the second picks "
+        "within that item: which is which here?"
+    ),
+    "unused factor": translatable(
+        "The argument `{detail}` is never used, though the result should depend on it. Look at the term with {part} "
+        "on line {line}: where does the formula have `{detail}`?"
+    ),
 }

@@ -103,7 +103,7 @@ class Departures:
             # The right result would do anywhere on its way out, so it is put only where it is plainly meant.
             if self._is_final(key) and not (isinstance(node, ast.Constant | ast.Set | ast.List) and _has_text(node)):
                 is_apt = is_apt and self._reading.gives_result(node)
-            may_repeat = self._reading.is_in_loop(node) or self._reading.callers
+            may_repeat = self._reading.is_in_loop(node) or self._reading.is_helper
             if is_apt and not is_innocent and (may_repeat or not quantity.is_in_turn):
                 yield key
 

@@ -68,7 +68,7 @@ def diagnose(readings: list[Reading], trial: Trial, failure: Failure) -> Diagnos
 
 
 def _within(reading: Reading, found: Diagnosis) -> Diagnosis:
-    if not reading.callers:
+    if not reading.is_helper:
         return found
     aside = tr("That line is in your helper `{name}` ({where}).", name=reading.function.name, where=reading.where)
     return found._replace(advice=[aside, *found.advice], quote=found.quote or reading.whole)
@@ -77,7 +77,7 @@ def _within(reading: Reading, found: Diagnosis) -> Diagnosis:
 def _deepest(departure: Departure, reading: Reading, helpers: list[Reading], trial: Trial) -> Diagnosis:
     """A call that gives a wrong value may be right in itself, and the slip in the helper that it calls."""
     names = {name for each in [departure.node, *map(head_of, departure.doubted)] for name in names_read(each)}
-    called = [each for each in helpers if each.callers and each is not reading and each.function.name in names]
+    called = [each for each in helpers if each.is_helper and each is not reading and each.function.name in names]
     for helper in called:
         if (inner := Departures(helper, trial).first()) and inner.quantity.is_named:
             return _deepest(inner, helper, [each for each in helpers if each is not reading], trial)

@@ -14,7 +14,9 @@ from grader.engine.checking.locating.scope import Scope
 
 _HOLDS_ITSELF = re.compile(r"\b(\w+)\.append\([\d (*[]*\1\b(?![.[])")
 """NumPy would fill the memory in making an array of such a list, and take no step that could be counted."""
-_REACHES_OUT = re.compile(r"\b(os|shutil|subprocess|pathlib|Path|open|eval|exec|save\w*|to_csv|unlink)[.(]")
+_REACHES_OUT = re.compile(
+    r"\b(os|shutil|subprocess|pathlib|Path|open|eval|exec|save\w*|to_csv|unlink|(?<!\.)(remove|rmtree|system))[.(]"
+)
 """Edited, such code might write to or delete what its author never meant it to."""
 _LONGEST = 2500
 _MOST_TWINS = 4
@@ -42,8 +44,11 @@ def plain_text(function: ast.FunctionDef) -> str:
 
 
 def can_be_edited(function: ast.FunctionDef) -> bool:
-    text = plain_text(function)
-    return len(text) <= _LONGEST and not _REACHES_OUT.search(text) and not function.decorator_list
+    return len(plain_text(function)) <= _LONGEST and not reaches_out(function) and not function.decorator_list
+
+
+def reaches_out(function: ast.FunctionDef) -> bool:
+    return bool(_REACHES_OUT.search(plain_text(function)))
 
 
 def edits_of(

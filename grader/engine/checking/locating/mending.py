@@ -28,16 +28,17 @@ def mending_edit(readings: list[Reading], trial: Trial, failure: Failure) -> tup
     """With the function that it is made in, and the checks that it mends."""
     candidates = sorted(_candidates(readings, trial, failure), key=lambda found: found[1].rank)
     most = _MOST_CHECKED if trial.has_wrong_call else _MOST_CHECKED_BLIND
-    if trial.is_harmful and trial.has_wrong_call:
-        # One slip may both spoil the result and change an argument.
-        for found in islice(trial.sift(candidates, lambda *given: trial.guarded(_source(*given))), most):
-            if mended := trial.mended_by(partial(_source, found), must_be_harmless=True):
+
+    def search(among: list[_Candidate], must_be_harmless: bool = False) -> tuple[Reading, Edit, set[str]] | None:
+        guard = trial.guarded if must_be_harmless else str
+        for found in islice(trial.sift(among, lambda *given: guard(_source(*given))), most):
+            if mended := trial.mended_by(partial(_source, found), must_be_harmless):
                 return *found, mended
-    for gather in (lambda: candidates, lambda: list(_pairs(candidates, trial))):
-        for found in islice(trial.sift(gather(), _source), most):
-            if mended := trial.mended_by(partial(_source, found)):
-                return *found, mended
-    return readings[0], None, set()
+        return None
+
+    # One slip may both spoil the result and change an argument.
+    both = search(candidates, must_be_harmless=True) if trial.is_harmful and trial.has_wrong_call else None
+    return both or search(candidates) or search(list(_pairs(candidates, trial))) or (readings[0], None, set())
 
 
 def _candidates(readings: list[Reading], trial: Trial, failure: Failure) -> Iterator[_Candidate]:

@@ -27,9 +27,9 @@ def head_of(statement: Any) -> ast.AST:
 
 def readings_of(answer: Function, helpers: list[Function]) -> list["Reading"]:
     """The answer's own, and then its helpers'. There are none if it is no plain function."""
-    found = [(node, each.statement) for each in [answer, *helpers] if (node := definition_of(each))]
     if answer.owner or not definition_of(answer):
         return []
+    found = [(node, each.statement) for each in [answer, *helpers] if (node := definition_of(each))]
     texts = [f"{plain_text(node)}\n" * can_be_edited(node) for node, _ in found]
     return [Reading(*each, "".join(texts[:at] + texts[at + 1 :]) if at else "") for at, each in enumerate(found)]
 
@@ -40,6 +40,10 @@ class Reading:
         self.callers = callers
         """For a helper, the definitions that must be made again for a changed copy of it to be called."""
         self._parents = {node: parent for parent in ast.walk(function) for node in ast.iter_child_nodes(parent)}
+
+    @property
+    def is_helper(self) -> bool:
+        return bool(self.callers)
 
     @property
     def where(self) -> str:
@@ -106,7 +110,7 @@ class Reading:
             fills = [each for each in setters if each.lineno > parent.lineno and self.is_in_loop(each)]
             return any(re.match(r"\w+[.[]", ast.unparse(each)) for each in fills)
         is_indexed = isinstance(parent, ast.Subscript) and parent.value is node and isinstance(node, ast.Name)
-        return is_indexed or bool(re.fullmatch(r"len\(\w+\)|\w+\.(shape|size)", ast.unparse(parent)))
+        return is_indexed or bool(re.fullmatch(r"len\([\w\[\]]+\)|[\w\[\]]+\.(shape|size)", ast.unparse(parent)))
 
     def is_in_loop(self, node: ast.AST) -> bool:
         parent = self._parents.get(node)

@@ -14,14 +14,15 @@ from grader.engine.checking.locating.scope import Scope
 
 Kind = Literal[
     "unknown", "stale", "unused", "forgotten", "pair", "alias", "returned", "extra", "branch", "otherwise", "jump",
-    "sequence", "order", "quoted", "unquoted", "unformatted", "by label", "listed", "brackets", "axis", "other axis",
-    "product", "empty", "by name", "setting", "positions", "values", "zipped", "crossed", "flattened", "nesting",
-    "loops", "generator", "joined", "repeated", "default", "needless", "term", "above", "below", "inside", "enclosed",
-    "together", "length", "keep", "reversed", "swapped", "function", "boundary", "comparison", "condition", "logic",
-    "operator", "floats", "reshaped", "entry", "column", "dimension", "single", "start", "slice", "bound", "item",
-    "count", "text", "key", "variable", "target", "index", "stop", "initial", "flag", "magnitude", "number", "inner",
-    "option", "replaced", "merged", "fractional", "upright", "flat", "backwards", "first", "part", "whole", "helper",
-    "square", "root", "transposed", "unreduced", "factor",
+    "sequence", "order", "quoted", "unquoted", "unformatted", "by label", "listed", "wrapped", "brackets", "axis",
+    "other axis", "product", "empty", "by name", "setting", "positions", "ends", "values", "zipped", "crossed",
+    "flattened", "nesting", "loops", "generator", "joined", "repeated", "default", "needless", "term", "above", "below",
+    "inside", "enclosed", "together", "length", "keep", "reversed", "swapped", "indices", "function", "boundary",
+    "comparison", "condition", "logic", "operator", "floats", "reshaped", "entry", "column", "start", "slice",
+    "several", "dimension", "single", "bound", "item", "unused factor", "count", "text", "key", "variable", "target",
+    "index", "stop", "initial", "flag", "magnitude", "number", "inner", "option", "replaced", "merged", "fractional",
+    "upright", "flat", "backwards", "first", "part", "whole", "helper", "square", "root", "transposed", "unreduced",
+    "factor",
 ]  # fmt: skip
 """Where several edits mend a function, the first of these is likeliest to undo what the student did."""
 _Repair = tuple[Kind, Any] | tuple[Kind, Any, str]
@@ -106,6 +107,8 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[_Repair]:
             array, inner = ast.unparse(value), ast.unparse(but_with(node, value=ast.Name("")))[1:-1]
             yield "by label", f"{array.removesuffix('.loc')}.iloc[{inner}]"
             yield "part", array
+            if isinstance(value, ast.Subscript):
+                yield "indices", ast.Subscript(ast.Subscript(value.value, index), value.slice)
             yield "column", f"{array}[:, {inner}]"
             kept = (each for each in getattr(index, "elts", []) if ast.unparse(each) != ":")
             yield from (("dimension", ast.unparse(ast.Subscript(value, each))) for each in kept)
@@ -117,6 +120,8 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[_Repair]:
                 yield "start", ast.unparse(ast.Slice(None, upper))
             if upper and lower and ast.unparse(lower) == "1":
                 yield "start", ast.unparse(ast.Slice(None, ast.BinOp(upper, ast.Sub(), ast.Constant(1))))
+            if bool(lower) != bool(upper):
+                yield "several", ast.unparse(lower or upper or node)
             others = [(upper, lower), (None, upper), (lower, None), (ast.Constant(1), upper)]
             yield from (("slice", ast.unparse(ast.Slice(*bounds))) for bounds in others)
     if isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store):
@@ -173,6 +178,8 @@ def _of_operators(node: ast.AST, parent: ast.AST) -> Iterator[_Repair]:
                 yield "boundary", but_with(node, ops=[other(), *node.ops[1:]])
         case ast.List([ast.BinOp() as grouped]):
             yield "listed", grouped
+        case ast.List([item]) if not isinstance(item, ast.Starred):
+            yield "wrapped", item, ast.unparse(item)
         case ast.Attribute(value, "T"):
             yield "needless", value, ".T"
     if isinstance(node, ast.expr) and node is getattr(parent, "test", None):
@@ -238,6 +245,9 @@ def _of_loops(node: Any, parent: Any) -> Iterator[_Repair]:
         code = ast.unparse(node)
         if not code.startswith("range("):
             yield "values", f"range(len({code}))"
+        match node:
+            case ast.List([first, last]) | ast.Tuple([first, last]):
+                yield from (("ends", f"range({ast.unparse(first)}, {ast.unparse(last)} + {more})") for more in (0, 1))
         yield "zipped", f"zip(*{code})" if isinstance(node, ast.Tuple) else f"enumerate({code})"
     is_lazy = isinstance(node, ast.GeneratorExp) or getattr(getattr(node, "func", None), "id", "") in _LAZY
     if is_lazy and isinstance(parent, ast.Assign | ast.Return):
@@ -286,6 +296,8 @@ def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[_Repai
     is_outermost = isinstance(parent, ast.stmt | ast.Tuple) or (is_argument and "append" in ast.unparse(parent))
     if is_variable or is_number or is_argument or is_outermost:
         yield from (("unused", name, name) for name in scope.unused)
+    if is_variable or isinstance(node, ast.Call | ast.Subscript):
+        yield from (("unused factor", f"({name} * {code})", name) for name in scope.unused)
     if is_variable or is_number:
         is_stale = scope.counters.get(code, node.lineno) < node.lineno
         kind: Kind = "stale" if is_stale else "variable" if is_variable else "number"

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
@@ -17,6 +18,7 @@ from grader.engine.checking.suite import Suite
 _MOST_STEPS, _STEPS_AT_ONCE, _MOST_AT_ONCE = 5_000_000, 300_000, 120
 _FEWEST_CALLS, _MOST_CALLS, _MOST_NUMBERS = 2, 24, 300
 _SIDE_ISSUES = ("integer", "changed", "aliased", "unsteady")
+_CALCULATES = re.compile(r"(numpy\.linalg|scipy\.(optimize|linalg|stats)|sklearn\.(?!datasets))")
 Candidate = TypeVar("Candidate")
 Source = Callable[[Candidate, dict[str, Any]], str]
 """The function as a candidate would have it, for a call with these arguments."""
@@ -38,10 +40,11 @@ class Trial:
 
     @property
     def imported(self) -> list[str]:
-        """The names that the work takes from libraries, at its top level or in the answer."""
+        """The names that the work takes from libraries that only calculate, at its top level or in the answer."""
         modules = self._attempt.function.sandbox.setting.program.modules
         nodes = [*ast.walk(ast.parse(self._unedited)), *(node for module in modules for node in module.nodes)]
-        return [each.asname or each.name for node in nodes if isinstance(node, ast.ImportFrom) for each in node.names]
+        imports = (node for node in nodes if isinstance(node, ast.ImportFrom) and _CALCULATES.match(node.module or ""))
+        return [each.asname or each.name for node in imports for each in node.names]
 
     def guarded(self, source: str) -> str:
         """It then gives nothing if it changes an argument."""

@@ -99,7 +99,8 @@ def _accept_2d_start(optimize: Any, note: Note) -> None:
     @functools.wraps(real)
     def minimize(fun: Any, x0: Any, *args: Any, **kwargs: Any) -> Any:
         if np.ndim(x0) > 1:
-            note(Phrase.START_2D.say())
+            if np.size(x0) == max(np.shape(x0)):  # flattening a whole table would mend nothing
+                note(Phrase.START_2D.say())
             x0 = np.asarray(x0).ravel()
         return real(fun, x0, *args, **kwargs)
 
