@@ -413,6 +413,9 @@ for size in range(1, len(y) + 1):
         a[size - 1] += cost(theta, X[rows], y[rows], 0)
         b[size - 1] += cost(theta, X_val[held], y_val[held], 0)
 return a, b / repeats"""
+ON_HELD_OUT_ROWS = ONE_DIVIDED.replace("train(X[rows], y[rows]", "train(X_val[held], y_val[held]").replace(
+    "a, b / ", "a / repeats, b / "
+)
 
 
 @pytest.mark.parametrize(
@@ -421,6 +424,11 @@ return a, b / repeats"""
         ("train", BOUNDED, ["Line 6: `bounds=[(0, None)] * len(start)` spoils the result."]),
         ("poly_features", LYING_DOWN, ["Line 3: the parts of `(degree + 1, len(x))` are in the wrong order."]),
         ("random_learning_curve_errors", ONE_DIVIDED, ["lacks a factor", "in `train_errors`"]),
+        (
+            "random_learning_curve_errors",
+            ON_HELD_OUT_ROWS,
+            ["`train(X_val[held], y_val[held], lam)` is given the wrong"],
+        ),
         ("train", STACKED, ["Line 4: `lam` ends up with too high a power."]),
         ("best_setting", NEAR_TIE, ["`10e-9` is 1e-08"]),
         ("cost", "return [unused(theta, X, y, lam) * len(y)] / len(y)", ["make a list"]),

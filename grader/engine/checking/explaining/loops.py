@@ -67,8 +67,9 @@ def _restarted_in_loop(clues: Clues, facts: Facts) -> Facts | None:
             match node:
                 case ast.Assign([ast.Name(name)], value) if name in after:
                     is_emptied = ast.unparse(value) in ("0", "0.0", "[]")
-                    was_total = {f"{name} = {start}" for start in ("0", "0.0", "[]")} & set(before)
-                    if is_emptied or (was_total and name not in names_read(loop)):
+                    totals = {each.partition(" = ")[0] for each in before if re.search(r" = (0|0\.0|\[\])$", each)}
+                    is_replaced = name in totals and name not in names_read(loop) and not totals & names_read(value)
+                    if is_emptied or is_replaced:
                         return {"at": node, "name": name}
     return None
 

@@ -217,6 +217,16 @@ def _column_by_a_dot(clues: Clues, facts: Facts) -> Facts | None:
     return next(({"at": node} for node in stored if node.attr == facts["name"]), None)
 
 
+def _flag_against_text(clues: Clues, facts: Facts) -> Facts | None:
+    for node in clues.nodes:
+        match node:
+            case ast.Compare(ast.Name(name), _, [ast.Constant(str(text))]) if name in clues.parameters:
+                if text.lower() in ("true", "false", "none") and clues.is_answer:
+                    is_text = clues.call and isinstance(clues.call.arguments.get(name), str)
+                    return None if is_text else {"at": node, "name": name, "text": repr(text)}
+    return None
+
+
 def _after_return(clues: Clues, facts: Facts) -> Facts | None:
     blocks = (getattr(node, "body", []) for node in [clues.function, *clues.nodes] if isinstance(node, ast.stmt))
     for one, other in (pair for block in blocks for pair in pairwise(block)):
@@ -231,6 +241,14 @@ def _intercept_left_behind(clues: Clues, facts: Facts) -> Facts | None:
 
 
 RULES = [
+    Rule(
+        _WRONG_OR_ITS_RESULT,
+        translatable(
+            "`{name}` is compared with the text {text}, which it never equals. True, False and None are not text, "
+            "and are written with no quotation marks."
+        ),
+        shown_by=_flag_against_text,
+    ),
     Rule(
         _WRONG_OR_ITS_RESULT,
         translatable("The `...` on this line is a blank, and is still to be filled in. Put a value of your own there."),

@@ -93,16 +93,6 @@ def _one_under_two_names(clues: Clues, facts: Facts) -> Facts | None:
     return None
 
 
-def _flag_against_text(clues: Clues, facts: Facts) -> Facts | None:
-    for node in clues.nodes:
-        match node:
-            case ast.Compare(ast.Name(name), _, [ast.Constant(str(text))]) if name in clues.parameters:
-                if text.lower() in ("true", "false", "none") and clues.is_answer:
-                    is_text = clues.call and isinstance(clues.call.arguments.get(name), str)
-                    return None if is_text else {"at": node, "name": name, "text": repr(text)}
-    return None
-
-
 def _sign_after_equals(clues: Clues, facts: Facts) -> Facts | None:
     lines = clues.statement.source.split("\n") if clues.statement else []
     for node in clues.nodes:
@@ -249,14 +239,6 @@ RULES = [
             "both. Make each on a line of its own."
         ),
         shown_by=_one_under_two_names,
-    ),
-    Rule(
-        WRONG,
-        translatable(
-            "`{name}` is compared with the text {text}, which it never equals. True, False and None are not text, "
-            "and are written with no quotation marks."
-        ),
-        shown_by=_flag_against_text,
     ),
     Rule(
         WRONG,

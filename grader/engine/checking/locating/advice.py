@@ -354,4 +354,11 @@ ADVICE: dict[Kind, str] = {
         "The argument `{detail}` is never used, though the result should depend on it. Look at the term with {part} "
         "on line {line}: where does the formula have `{detail}`?"
     ),
+    "neighbours": translatable(
+        "Line {line}: the two arguments or items `{detail}` are in the wrong order. Which of the two belongs first?"
+    ),
+    "array": translatable(
+        "Line {line}: {part} is a list, where an array is needed. A list has no shape, and does no arithmetic: "
+        "`np.array` turns it into an array."
+    ),
 }

@@ -18,6 +18,7 @@ _ONLY_FOR = {
     "unknown": "NameError",
     "fractional": "(Type|Index)Error.*(integer|indices)",
     "together": "shape$|(Type|Value|InvalidParameter)Error",
+    "array": "(Type|Attribute)Error.*(list|sequence|tuple)",
     "joined": "(?!TypeError)",
 }
 """How the failure begins that such a slip leads to. Elsewhere the edit could mend a function only by accident."""

@@ -4,7 +4,6 @@ import ast
 import copy
 import difflib
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any, Literal
 
 from grader.engine.checking.explaining.rules import names_read
@@ -15,14 +14,14 @@ from grader.engine.checking.locating.scope import Scope
 Kind = Literal[
     "unknown", "stale", "unused", "forgotten", "pair", "alias", "returned", "extra", "branch", "otherwise", "jump",
     "sequence", "order", "quoted", "unquoted", "unformatted", "by label", "listed", "wrapped", "brackets", "axis",
-    "other axis", "product", "empty", "by name", "setting", "positions", "ends", "values", "zipped", "crossed",
+    "other axis", "product", "empty", "by name", "setting", "array", "positions", "ends", "values", "zipped", "crossed",
     "flattened", "nesting", "loops", "generator", "joined", "repeated", "default", "needless", "term", "above", "below",
-    "inside", "enclosed", "together", "length", "keep", "reversed", "swapped", "indices", "function", "boundary",
-    "comparison", "condition", "logic", "operator", "floats", "reshaped", "entry", "column", "start", "slice",
-    "several", "dimension", "single", "bound", "item", "unused factor", "count", "text", "key", "variable", "target",
-    "index", "stop", "initial", "flag", "magnitude", "number", "inner", "option", "replaced", "merged", "fractional",
-    "upright", "flat", "backwards", "first", "part", "whole", "helper", "square", "root", "transposed", "unreduced",
-    "factor",
+    "inside", "enclosed", "together", "length", "keep", "reversed", "neighbours", "swapped", "indices", "function",
+    "boundary", "comparison", "condition", "logic", "operator", "floats", "reshaped", "entry", "column", "start",
+    "slice", "several", "dimension", "single", "bound", "item", "unused factor", "count", "text", "key", "variable",
+    "target", "index", "stop", "initial", "flag", "magnitude", "number", "inner", "option", "replaced", "merged",
+    "fractional", "upright", "flat", "backwards", "first", "part", "whole", "helper", "square", "root", "transposed",
+    "unreduced", "factor",
 ]  # fmt: skip
 """Where several edits mend a function, the first of these is likeliest to undo what the student did."""
 _Repair = tuple[Kind, Any] | tuple[Kind, Any, str]
@@ -58,8 +57,9 @@ def repairs_of(node: Any, parent: Any, scope: Scope) -> Iterator[tuple[Kind, str
 
 
 def _kind_of_change(node: ast.AST, parent: ast.AST) -> Kind:
+    called = getattr(getattr(parent, "func", None), "attr", "") if ast.unparse(node).lstrip("-").isdigit() else ""
     match node:
-        case ast.Constant() if getattr(parent, "arg", "") == "axis":
+        case ast.Constant() | ast.UnaryOp() if getattr(parent, "arg", "") == "axis" or called in _ALONG_AN_AXIS:
             return "other axis"
         case ast.Constant(bool()):
             return "flag"
@@ -93,9 +93,13 @@ def _of_items(node: ast.AST, scope: Scope) -> Iterator[_Repair]:
         if not is_index:
             is_unpacked = len(rest) == 1 and isinstance(getattr(node, "ctx", None), ast.Store)
             yield "item", ast.unparse(rest[0]) if is_unpacked else holding(rest), ast.unparse(item)
-        given = {ast.unparse(each) for each in items[at : at + 2]}
-        if len(given.intersection(scope.parameters)) == 2:
-            pairs = (map(ast.Name, pair) for pair in pairwise(scope.parameters) if given.isdisjoint(pair))
+        given = tuple(map(ast.unparse, items[at : at + 2]))
+        if len(items) > 2 and len(given) == 2 and not is_index:
+            yield "neighbours", holding([*items[:at], items[at + 1], item, *items[at + 2 :]]), ", ".join(given)
+        if given in scope.pairs or len({*given}.intersection(scope.parameters)) == 2:
+            arrays = {each.partition("[")[0] for each in given}
+            others = (pair for pair in scope.pairs if arrays.isdisjoint(each.partition("[")[0] for each in pair))
+            pairs = (map(ast.Name, pair) for pair in others)
             yield from (("pair", holding([*items[:at], *pair, *items[at + 2 :]])) for pair in pairs)
 
 
@@ -324,6 +328,10 @@ def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[_Repai
         yield from (("whole", code + index) for index in [*scope.indices, "[1:]", "[:, 1:]", "[0]"])
         yield from (("whole", f"{code}[{name}]") for name in scope.unused)
         yield from (("helper", f"{helper}({code})", helper) for helper in scope.helpers if is_argument or is_outermost)
+    if is_number and isinstance(parent, ast.Assign):
+        yield from (("number", f"{name}[0]") for name in scope.variables_at(node))
+    if is_variable and isinstance(parent, ast.Call | ast.BinOp):
+        yield "array", f"__import__('numpy').array({code})"
     if is_variable and is_argument:
         yield "length", f"len({code})"
     if isinstance(parent, ast.BinOp | ast.List | ast.Tuple | ast.Call) and not is_number and names_read(node):

@@ -2,7 +2,8 @@
 
 import ast
 import builtins
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from grader.engine.checking.explaining.rules import names_read, values_given
@@ -21,6 +22,8 @@ class Scope(NamedTuple):
     counters: dict[str, int]
     """Each loop's variables, with the last line of that loop."""
     indices: list[str]
+    pairs: list[tuple[str, str]]
+    """Parameters that stand side by side, and arguments that do and are picked with the same index."""
     counts: list[str]
     """The variables that hold a length."""
     lambdas: list[str]
@@ -60,6 +63,7 @@ class Scope(NamedTuple):
             lines | {node.arg: node.lineno for node in nodes if isinstance(node, ast.arg)},
             counters,
             [*dict.fromkeys([*indices, *(f"[{name}]" for name in [*counters, *sorted(set(lines) - read)])])],
+            [*dict.fromkeys([*pairwise(parameters), *_picked_alike(nodes)])],
             [ast.unparse(node.targets[0]) for node in assignments if COUNT.fullmatch(ast.unparse(node.value))],
             [ast.unparse(node.targets[0]) for node in assignments if isinstance(node.value, ast.Lambda)],
             [value for node in assignments for name, value in values_given(node) if name in compared],
@@ -75,6 +79,13 @@ class Scope(NamedTuple):
 
     def variables_at(self, node: Any) -> list[str]:
         return [name for name, line in self.first_set.items() if line <= node.lineno]
+
+
+def _picked_alike(nodes: list[ast.AST]) -> Iterator[tuple[str, str]]:
+    for call in (node for node in nodes if isinstance(node, ast.Call)):
+        for one, other in pairwise(map(ast.unparse, call.args)):
+            if one.partition("[")[2] == other.partition("[")[2] != "":
+                yield one, other
 
 
 def _is_comparison(node: ast.AST) -> bool:
