@@ -413,9 +413,8 @@ for size in range(1, len(y) + 1):
         a[size - 1] += cost(theta, X[rows], y[rows], 0)
         b[size - 1] += cost(theta, X_val[held], y_val[held], 0)
 return a, b / repeats"""
-ON_HELD_OUT_ROWS = ONE_DIVIDED.replace("train(X[rows], y[rows]", "train(X_val[held], y_val[held]").replace(
-    "a, b / ", "a / repeats, b / "
-)
+RIGHT_DRAWS = ONE_DIVIDED.replace("a, b / ", "a / repeats, b / ")
+ON_HELD_OUT_ROWS = RIGHT_DRAWS.replace("train(X[rows], y[rows]", "train(X_val[held], y_val[held]")
 
 
 @pytest.mark.parametrize(
@@ -429,6 +428,10 @@ ON_HELD_OUT_ROWS = ONE_DIVIDED.replace("train(X[rows], y[rows]", "train(X_val[he
             ON_HELD_OUT_ROWS,
             ["`train(X_val[held], y_val[held], lam)` is given the wrong"],
         ),
+        ("random_learning_curve_errors", RIGHT_DRAWS.replace("(seed)", "(seed or None)"), ["treats `seed=0` as if"]),
+        ("cost", "return np.sum((X @ theta - y) ** 2, lam * theta[1:] @ theta[1:]) / 2 / len(y)", ["use `+`"]),
+        ("poly_features", "return np.array([1] + [1.0 * x**p for p in range(1, degree + 1)]).T", ["a whole column"]),
+        ("poly_features", LYING_DOWN.replace("zeros((degree + 1, len(x)))", "full((len(x), degree + 1), 1)"), [":3 "]),
         ("train", STACKED, ["Line 4: `lam` ends up with too high a power."]),
         ("best_setting", NEAR_TIE, ["`10e-9` is 1e-08"]),
         ("cost", "return [unused(theta, X, y, lam) * len(y)] / len(y)", ["make a list"]),

@@ -122,6 +122,18 @@ def _unseeded_draw(clues: Clues, facts: Facts) -> Facts | None:
     return {"at": calls[draws[0]], "draw": draws[0]} if draws else None
 
 
+def _zero_taken_for_none(clues: Clues, facts: Facts) -> Facts | None:
+    assert clues.binding and clues.call
+    optional = {name for name, each in clues.binding.question.signature.parameters.items() if each.default is None}
+    for node in clues.nodes:
+        match node:
+            case ast.If(test) | ast.IfExp(test) | ast.BoolOp(ast.Or(), [test, *_]):
+                name = ast.unparse(test).removeprefix("not ")
+                if name in optional and str(clues.call.arguments.get(name)) == "0":
+                    return {"at": test, "name": name}
+    return None
+
+
 def _needless_draw(clues: Clues, facts: Facts) -> Facts | None:
     draws = (node for node in clues.nodes if getattr(node, "attr", "") in ("choice", "permutation", "shuffle"))
     has_one_answer = clues.binding and not clues.binding.question.could_be_right
@@ -192,6 +204,14 @@ def matrix_times_vector(clues: Clues, facts: Facts) -> Facts | None:
 
 
 RULES = [
+    Rule(
+        "^(value|unsteady)$",
+        translatable(
+            "This condition treats `{name}=0` as if no `{name}` were given, since 0 counts as false. To ask whether it "
+            "was given, use `is None` or `is not None`."
+        ),
+        shown_by=_zero_taken_for_none,
+    ),
     Rule(
         "^changed$",
         translatable(

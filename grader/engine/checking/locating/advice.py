@@ -1,6 +1,6 @@
 """What each kind of edit says of a slip. The first sentence serves as a heading, and none gives the edit away."""
 
-from grader.engine.checking.locating.repairs import Kind
+from grader.engine.checking.locating.kinds import Kind
 from grader.engine.plumbing.language import translatable
 
 ADVICE: dict[Kind, str] = {
@@ -327,8 +327,8 @@ ADVICE: dict[Kind, str] = {
     ),
     "factor": translatable("Line {line}: {part} lacks a factor. What should it be multiplied or divided by?"),
     "floats": translatable(
-        "Line {line}: {part} holds integers when the input does. Make it floats here, before anything is worked out "
-        "from it or stored in it."
+        "Line {line}: {part} holds integers, which keep no fractions. Make it floats here, before anything is worked "
+        "out from it or stored in it."
     ),
     "forgotten": translatable(
         "Line {line} uses {part}, while `{detail}` is worked out and never used. What does each stand for, and which "
@@ -360,5 +360,17 @@ ADVICE: dict[Kind, str] = {
     "array": translatable(
         "Line {line}: {part} is a list, where an array is needed. A list has no shape, and does no arithmetic: "
         "`np.array` turns it into an array."
+    ),
+    "summed": translatable(
+        "Line {line}: {part} does not add `{detail}` in. `sum` adds up only its first argument, and NumPy's reads the "
+        "second as an axis. To add two things, use `+`."
+    ),
+    "scalar": translatable(
+        "Line {line}: {part} is one number, where a whole column is needed. Beside arrays, each item needs an entry "
+        "for every row."
+    ),
+    "one index": translatable(
+        "Line {line}: {part} has one index, and so stands for a whole row. One entry of a table takes two, with a "
+        "comma between: which is missing?"
     ),
 }

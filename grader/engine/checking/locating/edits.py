@@ -9,7 +9,8 @@ from os.path import commonprefix
 from typing import Any, NamedTuple, get_args
 
 from grader.engine.checking.locating.changes import but_with
-from grader.engine.checking.locating.repairs import Kind, repairs_of
+from grader.engine.checking.locating.kinds import Kind
+from grader.engine.checking.locating.repairs import repairs_of
 from grader.engine.checking.locating.scope import Scope
 
 _HOLDS_ITSELF = re.compile(r"\b(\w+)\.append\([\d (*[]*\1\b(?![.[])")

@@ -47,6 +47,7 @@ def _candidates(readings: list[Reading], trial: Trial, failure: Failure) -> Iter
     expected = question(**trial.failed.arguments) if question.returns in ("text", "set") else ()
     texts = [expected] if isinstance(expected, str) else sorted(expected, key=str)
     symptom = str(error) if error and failure.kind == "raised" else failure.kind
+    symptom = "integer" if trial.mistake_behind(failure) == "integer-truncation" else symptom
     ruled_out = [kind for kind, pattern in _ONLY_FOR.items() if not re.match(pattern, symptom)]
     for reading in readings:
         for edit in edits_of(reading.function, texts, [*question.uses, *trial.imported], ruled_out):

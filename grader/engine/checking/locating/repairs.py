@@ -2,53 +2,25 @@
 
 import ast
 import copy
-import difflib
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any
 
 from grader.engine.checking.explaining.rules import names_read
 from grader.engine.checking.explaining.slips import COUNT
+from grader.engine.checking.locating.call_repairs import ALONG_AN_AXIS, of_calls, of_items
 from grader.engine.checking.locating.changes import but_with, changes
+from grader.engine.checking.locating.kinds import Kind, Repair
 from grader.engine.checking.locating.scope import Scope
 
-Kind = Literal[
-    "unknown", "stale", "unused", "forgotten", "pair", "alias", "returned", "extra", "branch", "otherwise", "jump",
-    "sequence", "order", "quoted", "unquoted", "unformatted", "by label", "listed", "wrapped", "brackets", "axis",
-    "other axis", "product", "empty", "by name", "setting", "array", "positions", "ends", "values", "zipped", "crossed",
-    "flattened", "nesting", "loops", "generator", "joined", "repeated", "default", "needless", "term", "above", "below",
-    "inside", "enclosed", "together", "length", "keep", "reversed", "neighbours", "swapped", "indices", "function",
-    "boundary", "comparison", "condition", "logic", "operator", "floats", "reshaped", "entry", "column", "start",
-    "slice", "several", "dimension", "single", "bound", "item", "unused factor", "count", "text", "key", "variable",
-    "target", "index", "stop", "initial", "flag", "magnitude", "number", "inner", "option", "replaced", "merged",
-    "fractional", "upright", "flat", "backwards", "first", "part", "whole", "helper", "square", "root", "transposed",
-    "unreduced", "factor",
-]  # fmt: skip
-"""Where several edits mend a function, the first of these is likeliest to undo what the student did."""
-_Repair = tuple[Kind, Any] | tuple[Kind, Any, str]
-"""With the new code, as text or as a tree, and perhaps a detail: the piece that it takes away or brings in."""
-
-_MEANT = {
-    "empty": ["ones", "zeros"], "zeros": ["ones"], "ones": ["zeros", "eye"], "zeros_like": ["ones_like"],
-    "mean": ["sum"], "sum": ["mean"], "var": ["mean"], "median": ["mean"], "abs": ["square"], "sqrt": ["square"],
-    "argmin": ["min"], "min": ["argmin", "mean"], "max": ["mean", "argmax"], "extend": ["append"], "append": ["extend"],
-    "hstack": ["vstack", "column_stack"], "vstack": ["hstack", "column_stack"], "concatenate": ["column_stack"],
-    "add": ["update"], "update": ["add"], "inv": ["pinv"], "multiply": ["dot", "power"], "outer": ["dot"],
-    "tril": ["triu"], "triu": ["tril"], "floor": ["ceil"], "ceil": ["floor"], "cumsum": ["cumprod", "sum"],
-    "cumprod": ["cumsum"], "repeat": ["tile"], "tile": ["repeat"], "maximum": ["minimum"], "minimum": ["maximum"],
-    "sort": ["argsort"], "fit_transform": ["transform"], "transform": ["fit_transform"], "asarray": ["array"],
-    "array": ["zeros"], "arange": ["zeros"], "any": ["all"], "all": ["any"],
-}  # fmt: skip
-_ALONG_AN_AXIS = ("sum", "mean", "std", "var", "min", "max", "argmin", "argmax")
-_OFTEN_BY_NAME = ("jac", "args", "axis", "ddof", "size", "replace", "C")
 _LAZY = ("zip", "map", "filter", "enumerate")
 _OTHER_BOUNDARY = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 
 
 def repairs_of(node: Any, parent: Any, scope: Scope) -> Iterator[tuple[Kind, str, str]]:
-    repairs = [*_of_items(node, scope), *_of_indexing(node, parent, scope), *_of_storing(node, scope)]
+    repairs = [*of_items(node, scope), *_of_indexing(node, parent, scope), *_of_storing(node, scope)]
     is_called = node is getattr(parent, "func", None)
     if not isinstance(getattr(node, "ctx", None), ast.Store):
-        repairs += [*_of_operators(node, parent), *_of_calls(node, scope), *_of_constants(node, parent, scope)]
+        repairs += [*_of_operators(node, parent), *of_calls(node, scope), *_of_constants(node, parent, scope)]
         repairs += _of_loops(node, parent)
         repairs += [(_kind_of_change(node, parent), code, code) for code in changes(node) if code != "pass"]
         repairs += _of_values(node, parent, scope) if isinstance(node, ast.expr) and not is_called else []
@@ -59,7 +31,7 @@ def repairs_of(node: Any, parent: Any, scope: Scope) -> Iterator[tuple[Kind, str
 def _kind_of_change(node: ast.AST, parent: ast.AST) -> Kind:
     called = getattr(getattr(parent, "func", None), "attr", "") if ast.unparse(node).lstrip("-").isdigit() else ""
     match node:
-        case ast.Constant() | ast.UnaryOp() if getattr(parent, "arg", "") == "axis" or called in _ALONG_AN_AXIS:
+        case ast.Constant() | ast.UnaryOp() if getattr(parent, "arg", "") == "axis" or called in ALONG_AN_AXIS:
             return "other axis"
         case ast.Constant(bool()):
             return "flag"
@@ -76,34 +48,7 @@ def _kind_of_change(node: ast.AST, parent: ast.AST) -> Kind:
     return "operator"
 
 
-def _of_items(node: ast.AST, scope: Scope) -> Iterator[_Repair]:
-    """Arguments or items: one left out or moved, or a pair, such as inputs and targets, taken from elsewhere."""
-    field = "args" if isinstance(node, ast.Call) else "elts"
-    items = getattr(node, field, []) if isinstance(node, ast.Call | ast.Tuple | ast.List | ast.Set) else []
-    is_index = any(isinstance(item, ast.Slice) for item in items)
-
-    def holding(new: list[Any]) -> str:
-        changed = but_with(node, **{field: new})
-        # The items of an index, with a slice among them, can take no brackets.
-        return ast.unparse(ast.Subscript(ast.Name(""), changed))[1:-1] if is_index else ast.unparse(changed)
-
-    for at, item in enumerate(items[:6]):
-        rest = items[:at] + items[at + 1 :]
-        yield from (("swapped", holding([*rest[:to], item, *rest[to:]])) for to in sorted({0, at + 1, len(rest)}))
-        if not is_index:
-            is_unpacked = len(rest) == 1 and isinstance(getattr(node, "ctx", None), ast.Store)
-            yield "item", ast.unparse(rest[0]) if is_unpacked else holding(rest), ast.unparse(item)
-        given = tuple(map(ast.unparse, items[at : at + 2]))
-        if len(items) > 2 and len(given) == 2 and not is_index:
-            yield "neighbours", holding([*items[:at], items[at + 1], item, *items[at + 2 :]]), ", ".join(given)
-        if given in scope.pairs or len({*given}.intersection(scope.parameters)) == 2:
-            arrays = {each.partition("[")[0] for each in given}
-            others = (pair for pair in scope.pairs if arrays.isdisjoint(each.partition("[")[0] for each in pair))
-            pairs = (map(ast.Name, pair) for pair in others)
-            yield from (("pair", holding([*items[:at], *pair, *items[at + 2 :]])) for pair in pairs)
-
-
-def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[_Repair]:
+def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[Repair]:
     match node:
         case ast.Subscript(_, ast.Constant(str()) | ast.JoinedStr()):
             return
@@ -111,6 +56,8 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[_Repair]:
             array, inner = ast.unparse(value), ast.unparse(but_with(node, value=ast.Name("")))[1:-1]
             yield "by label", f"{array.removesuffix('.loc')}.iloc[{inner}]"
             yield "part", array
+            for name in scope.counters:
+                yield from (("one index", f"{array}[{both}]") for both in (f"{inner}, {name}", f"{name}, {inner}"))
             if isinstance(value, ast.Subscript):
                 yield "indices", ast.Subscript(ast.Subscript(value.value, index), value.slice)
             yield "column", f"{array}[:, {inner}]"
@@ -127,6 +74,7 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[_Repair]:
             if bool(lower) != bool(upper):
                 yield "several", ast.unparse(lower or upper or node)
             others = [(upper, lower), (None, upper), (lower, None), (ast.Constant(1), upper)]
+            others += [(getattr(upper, "operand", None), getattr(lower, "operand", None))]
             yield from (("slice", ast.unparse(ast.Slice(*bounds))) for bounds in others)
     if isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store):
         is_read = isinstance(parent, ast.Subscript) and isinstance(parent.ctx, ast.Load)
@@ -137,7 +85,7 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[_Repair]:
             yield from (("bound", ast.BinOp(node, sign, ast.Constant(1))) for sign in (ast.Add(), ast.Sub()))
 
 
-def _of_storing(node: Any, scope: Scope) -> Iterator[_Repair]:
+def _of_storing(node: Any, scope: Scope) -> Iterator[Repair]:
     match node:
         case ast.Assign([target], value) | ast.AugAssign(target, _, value):
             name, code = ast.unparse(target), ast.unparse(value)
@@ -156,7 +104,7 @@ def _of_storing(node: Any, scope: Scope) -> Iterator[_Repair]:
             yield "returned", f"return {ast.unparse(value)}"
 
 
-def _of_operators(node: ast.AST, parent: ast.AST) -> Iterator[_Repair]:
+def _of_operators(node: ast.AST, parent: ast.AST) -> Iterator[Repair]:
     match node:
         case ast.BinOp(left, op, right):
             yield "term", left, ast.unparse(ast.BinOp(ast.Name(""), op, right)).strip()
@@ -190,60 +138,7 @@ def _of_operators(node: ast.AST, parent: ast.AST) -> Iterator[_Repair]:
         yield "condition", ast.UnaryOp(ast.Not(), node)
 
 
-def _of_calls(node: ast.AST, scope: Scope) -> Iterator[_Repair]:
-    if isinstance(node, ast.Name | ast.Attribute) and not scope.holds_data(node):
-        alike = difflib.get_close_matches(ast.unparse(node).rpartition(".")[2], scope.functions, cutoff=0.6)
-        yield from (("function", other, other) for other in alike)
-    match node:
-        case ast.Attribute(_, name):
-            yield from (("function", ast.unparse(but_with(node, attr=other)), other) for other in _MEANT.get(name, []))
-        case ast.Name("any" | "all" as name):
-            yield from (("function", other, other) for other in _MEANT[name])
-        case ast.Dict(keys, values) if None not in keys:
-            for at in (at for at, value in enumerate(values) if isinstance(value, ast.Constant)):
-                rest = ast.Dict(keys[:at] + keys[at + 1 :], values[:at] + values[at + 1 :])
-                yield "setting", rest, ast.unparse(ast.Dict(keys[at : at + 1], values[at : at + 1]))[1:-1]
-        case ast.Call(function, args, keywords):
-            if getattr(function, "attr", "") in _ALONG_AN_AXIS:
-                axes = (ast.keyword("axis", ast.Constant(axis)) for axis in (0, 1))
-                yield from (("axis", but_with(node, keywords=[*keywords, axis])) for axis in axes)
-            if isinstance(function, ast.Attribute) and function.attr in ("max", "min") and len(args) == 2:
-                yield "function", but_with(node, func=ast.Name(function.attr)), function.attr
-            called = ast.unparse(function).rpartition(".")[2]
-            if len(args) > 1:
-                yield "together", but_with(node, args=[ast.Tuple(args)]), called
-            if isinstance(function, ast.Attribute) and called == "reshape":
-                yield "reshaped", ast.Attribute(function.value, "T")
-            operands = [*args[:1], *([function.value] if isinstance(function, ast.Attribute) else [])]
-            yield from (("needless", each, called) for each in operands if scope.holds_data(each))
-            if not args and not keywords:
-                yield from (("empty", but_with(node, args=[ast.Name(name)]), name) for name in scope.parameters)
-            if called == "mean":
-                counts = [*scope.counts, *(f"len({name})" for name in scope.parameters[:3])]
-                yield from (("merged", f"(({ast.unparse(operands[0])}) / {count})") for count in counts)
-            for one in keywords:
-                without = but_with(node, keywords=[each for each in keywords if each is not one])
-                yield "option" if scope.holds_data(one) or one.arg == "axis" else "setting", without, ast.unparse(one)
-            for name in dict.fromkeys([*_OFTEN_BY_NAME, getattr(args[-1], "id", "C")]) if args else ():
-                named = but_with(node, args=args[:-1], keywords=[ast.keyword(name, args[-1]), *keywords])
-                if len(args) > 1 or called[:1].isupper():
-                    yield "by name", named, ast.unparse(args[-1])
-            for name in scope.unused:
-                yield "unused", but_with(node, keywords=[*keywords, ast.keyword(name, ast.Name(name))]), name
-                yield "unused", but_with(node, args=[*args, ast.Name(name)]), name
-            for name in scope.parameters if isinstance(function, ast.Name) and called in scope.helpers else ():
-                yield "default", but_with(node, keywords=[*keywords, ast.keyword(name, ast.Name(name))]), name
-            match node:
-                case ast.Call(ast.Name("range"), [ast.Call(ast.Name("len"), [items])]):
-                    yield "positions", items
-                case ast.Call(ast.Name("range"), [ast.Constant(1), stop]):
-                    yield "bound", but_with(node, args=[ast.BinOp(stop, ast.Sub(), ast.Constant(1))])
-                case ast.Call(ast.Name("range"), [stop]):
-                    yield "bound", but_with(node, args=[ast.Constant(1), ast.BinOp(stop, ast.Add(), ast.Constant(1))])
-                    yield "bound", but_with(node, args=[ast.Constant(1), stop])
-
-
-def _of_loops(node: Any, parent: Any) -> Iterator[_Repair]:
+def _of_loops(node: Any, parent: Any) -> Iterator[Repair]:
     """What a loop or a comprehension runs over, and in what order."""
     if isinstance(parent, ast.For | ast.comprehension) and node is parent.iter:
         code = ast.unparse(node)
@@ -272,7 +167,7 @@ def _of_loops(node: Any, parent: Any) -> Iterator[_Repair]:
             yield "repeated", f"[{ast.unparse(item)} for _ in range({ast.unparse(count)})]"
 
 
-def _of_constants(node: ast.AST, parent: Any, scope: Scope) -> Iterator[_Repair]:
+def _of_constants(node: ast.AST, parent: Any, scope: Scope) -> Iterator[Repair]:
     match node:
         case ast.Constant(str(text)):
             if text in scope.first_set:
@@ -289,7 +184,12 @@ def _of_constants(node: ast.AST, parent: Any, scope: Scope) -> Iterator[_Repair]
             yield from (("magnitude", repr(number * 10**power), f"{number:g}") for power in (-1, 1, -3, -6))
 
 
-def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[_Repair]:
+def _name_of(node: ast.AST) -> str:
+    """Of a variable, or of the function that a call calls."""
+    return getattr(getattr(node, "func", node), "id", "")
+
+
+def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Repair]:
     """Another value, or another form of this one."""
     if isinstance(node, ast.Slice | ast.Tuple | ast.Starred) or isinstance(parent, ast.Expr):
         return
@@ -312,7 +212,8 @@ def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[_Repai
             ("forgotten" if name in scope.forgotten and not is_stale else kind, name, name) for name in [*zero, *alike]
         )
     if is_outermost or is_argument:
-        parts = (each for each in ast.walk(node) if isinstance(each, ast.BinOp) or ast.unparse(each) in scope.first_set)
+        named = (*scope.first_set, *scope.functions)
+        parts = (each for each in ast.walk(node) if isinstance(each, ast.BinOp) or _name_of(each) in named)
         yield from (("inner", each, ast.unparse(each)) for each in parts if each is not node)
     if is_number or code in scope.counts or COUNT.fullmatch(ast.unparse(node)):
         counts = (f"{name}.shape[{axis}]" for name in scope.parameters[:4] for axis in (0, 1))
@@ -328,6 +229,8 @@ def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[_Repai
         yield from (("whole", code + index) for index in [*scope.indices, "[1:]", "[:, 1:]", "[0]"])
         yield from (("whole", f"{code}[{name}]") for name in scope.unused)
         yield from (("helper", f"{helper}({code})", helper) for helper in scope.helpers if is_argument or is_outermost)
+    if is_number and isinstance(parent, ast.List | ast.Tuple):
+        yield from (("scalar", f"__import__('numpy').full(len({name}), {code})") for name in scope.parameters[:1])
     if is_number and isinstance(parent, ast.Assign):
         yield from (("number", f"{name}[0]") for name in scope.variables_at(node))
     if is_variable and isinstance(parent, ast.Call | ast.BinOp):

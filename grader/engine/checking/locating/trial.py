@@ -46,6 +46,9 @@ class Trial:
         imports = (node for node in nodes if isinstance(node, ast.ImportFrom) and _CALCULATES.match(node.module or ""))
         return [each.asname or each.name for node in imports for each in node.names]
 
+    def mistake_behind(self, failure: Failure) -> str | None:
+        return getattr(self._attempt.mistakes.get(failure.kind), "id", None)
+
     def guarded(self, source: str) -> str:
         """It then gives nothing if it changes an argument."""
         return f"{source}\n{self.failed.name} = __harmless__({self.failed.name})"
