@@ -400,6 +400,7 @@ LYING_DOWN = """table = np.zeros((degree + 1, len(x)))
 for power in range(degree + 1):
     table[:, power] = x.astype(float) ** power
 return table"""
+UPRIGHT = LYING_DOWN.replace("degree + 1, len(x)", "len(x), degree + 1")
 STACKED = """n = X.shape[1]
 A = np.vstack([X, lam * np.eye(n)[1:]])
 return np.linalg.lstsq(A, np.append(y, np.zeros(n - 1)))[0]"""
@@ -413,6 +414,12 @@ for size in range(1, len(y) + 1):
         a[size - 1] += cost(theta, X[rows], y[rows], 0)
         b[size - 1] += cost(theta, X_val[held], y_val[held], 0)
 return a, b / repeats"""
+TRAINED_LAST = """a, b, theta = [], [], np.zeros(X.shape[1])
+for lam in lambdas:
+    a.append(cost(theta, X, y, lam * penalized))
+    b.append(cost(theta, X_val, y_val, lam * penalized))
+    theta = train(X, y, lam)
+return np.array(a), np.array(b)"""
 RIGHT_DRAWS = ONE_DIVIDED.replace("a, b / ", "a / repeats, b / ")
 ON_HELD_OUT_ROWS = RIGHT_DRAWS.replace("train(X[rows], y[rows]", "train(X_val[held], y_val[held]")
 
@@ -432,6 +439,8 @@ ON_HELD_OUT_ROWS = RIGHT_DRAWS.replace("train(X[rows], y[rows]", "train(X_val[he
         ("cost", "return np.sum((X @ theta - y) ** 2, lam * theta[1:] @ theta[1:]) / 2 / len(y)", ["use `+`"]),
         ("poly_features", "return np.array([1] + [1.0 * x**p for p in range(1, degree + 1)]).T", ["a whole column"]),
         ("poly_features", LYING_DOWN.replace("zeros((degree + 1, len(x)))", "full((len(x), degree + 1), 1)"), [":3 "]),
+        ("lambda_curve_errors", TRAINED_LAST, ["Line 7 comes too late"]),
+        ("poly_features", UPRIGHT.replace("[:, ", "[:"), ["lacks the comma"]),
         ("train", STACKED, ["Line 4: `lam` ends up with too high a power."]),
         ("best_setting", NEAR_TIE, ["`10e-9` is 1e-08"]),
         ("cost", "return [unused(theta, X, y, lam) * len(y)] / len(y)", ["make a list"]),

@@ -98,7 +98,7 @@ def of_learning_curve(X: Array, y: Array, X_val: Array, y_val: Array, lam: float
     sizes = range(1, len(y) + 1)
     training, validation = oracle.learning_curve_errors(X, y, X_val, y_val, lam)
     yield _ROWS, len(y)
-    yield translatable("the number of rows that are trained on, at each size"), np.array(sizes)
+    yield translatable("the sizes 1 to m, which are the numbers of rows to train on"), np.array(sizes)
     yield translatable("the first i rows of X, at size i"), [X[:size] for size in sizes]
     yield translatable("the first i entries of y, at size i"), [y[:size] for size in sizes]
     models = [oracle.train(X[:size], y[:size], lam) for size in sizes]

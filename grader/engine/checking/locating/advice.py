@@ -145,8 +145,8 @@ ADVICE: dict[Kind, str] = {
         "lines do with it."
     ),
     "setting": translatable(
-        "Line {line}: the setting `{detail}` is at fault. If the handout has that setting too, how does its example "
-        "differ from your line? If not, leave the setting out."
+        "Line {line}: the setting `{detail}` is at fault. If the handout speaks of that setting, what does it ask "
+        "for? If not, leave the setting out."
     ),
     "option": translatable(
         "Line {line}: `{detail}` spoils the result. The call works without that argument: does the question ask for it?"
@@ -197,7 +197,9 @@ ADVICE: dict[Kind, str] = {
         "The `=` on line {line} stores the wrong way round. The name on its left gets the value of what is on its "
         "right: which of the two should change?"
     ),
-    "swapped": translatable("Line {line}: the parts of {part} are in the wrong order. Which of them belongs first?"),
+    "swapped": translatable(
+        "Line {line}: the parts of {part} are in the wrong order. Which part of that expression belongs first?"
+    ),
     "function": translatable(
         "Line {line}: {part} is the wrong function for this step. How does it differ from `{detail}`, and which of "
         "the two does the step need?"
@@ -233,7 +235,7 @@ ADVICE: dict[Kind, str] = {
         "Line {line}: {part} leaves out the first entry or row. Python counts from 0, so where should it start?"
     ),
     "slice": translatable(
-        "Line {line}: the slice {part} takes the wrong part. `a[:3]` is the first three, `a[3:]` is the rest and "
+        "Line {line}: {part} takes the wrong part of the array. `a[:3]` is the first three, `a[3:]` is the rest and "
         "`a[:]` is all: which entries does this step need?"
     ),
     "bound": translatable(
@@ -372,5 +374,16 @@ ADVICE: dict[Kind, str] = {
     "one index": translatable(
         "Line {line}: {part} has one index, and so stands for a whole row. One entry of a table takes two, with a "
         "comma between: which is missing?"
+    ),
+    "late": translatable(
+        "Line {line} comes too late. What it works out is needed already by {detail}, which now gets an older value: "
+        "move it above that line."
+    ),
+    "intersected": translatable(
+        "Line {line}: `&=` keeps only what is in both sets. `|=` is the one that adds the items of another set."
+    ),
+    "comma": translatable(
+        "Line {line}: {part} lacks the comma between the row and the column. `a[:2]` is the first two rows, `a[:, 2]` "
+        "is one column, and `a[0, 2]` is one entry."
     ),
 }

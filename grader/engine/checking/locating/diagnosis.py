@@ -26,7 +26,7 @@ from grader.engine.sandbox.worker.wire import Opaque
 from grader.engine.submission.statements import place
 
 _MOST_NUMBERS_SHOWN, _MOST_DOUBTED = 9, 5
-_MOVES = ("sequence", "inside", "above", "below", "order", "loops", "otherwise", "stop")
+_MOVES = ("sequence", "late", "inside", "above", "below", "order", "loops", "otherwise", "stop")
 _OFTEN_COMPENSATES = ("number", "square", "root", "transposed", "unreduced", "factor", "whole", "part", "floats")
 """Such an edit may make up for a slip further up, and not undo it."""
 

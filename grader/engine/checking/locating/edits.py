@@ -156,6 +156,9 @@ def _moves(block: list[Any], lines: list[str]) -> Iterator[_Change]:
 
     for at, node in enumerate(block):
         yield "extra", [node], lines[: node.lineno - 1] + lines[node.end_lineno :], ""
+        for later in block[at + 2 : at + 6]:
+            if _names_shared(node, later):
+                yield moved("late", [later], node.lineno - 1, node.col_offset, node)
         if following := block[at + 1 : at + 3]:
             for name in sorted(_names_shared(node, following[0]))[:1]:
                 yield moved("sequence", following[:1], node.lineno - 1, node.col_offset, name)

@@ -71,6 +71,8 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[Repair]:
                 yield "start", ast.unparse(ast.Slice(None, upper))
             if upper and lower and ast.unparse(lower) == "1":
                 yield "start", ast.unparse(ast.Slice(None, ast.BinOp(upper, ast.Sub(), ast.Constant(1))))
+            if upper and isinstance(parent, ast.Subscript):
+                yield "comma", f"{ast.unparse(lower) if lower else ':'}, {ast.unparse(upper)}"
             if bool(lower) != bool(upper):
                 yield "several", ast.unparse(lower or upper or node)
             others = [(upper, lower), (None, upper), (lower, None), (ast.Constant(1), upper)]
@@ -89,6 +91,8 @@ def _of_storing(node: Any, scope: Scope) -> Iterator[Repair]:
     match node:
         case ast.Assign([target], value) | ast.AugAssign(target, _, value):
             name, code = ast.unparse(target), ast.unparse(value)
+            if isinstance(getattr(node, "op", None), ast.BitAnd):
+                yield "intersected", f"{name} |= {code}"
             if scope.first_set.get(name, 0) < node.lineno:
                 ways = (f"{name} += {code}", f"{name} = {code}", f"{name}.append({code})")
                 yield from (("keep", way) for way in ways)
@@ -118,6 +122,8 @@ def _of_operators(node: ast.AST, parent: ast.AST) -> Iterator[Repair]:
             if isinstance(left, ast.BinOp):
                 yield "brackets", ast.BinOp(left.left, left.op, ast.BinOp(left.right, op, right))
                 yield "brackets", ast.BinOp(ast.BinOp(left.left, op, right), left.op, left.right)
+                if isinstance(op, ast.Add):
+                    yield "operator", ast.BinOp(left.left, left.op, ast.BinOp(left.right, ast.Mult(), right))
             if isinstance(right, ast.BinOp):
                 yield "brackets", ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right)
             if isinstance(left, ast.Call) and left.args:
