@@ -56,6 +56,7 @@ def test_the_work_is_right_as_it_stands(scratch):
     [
         ("cost", "return sum([value * weight", "sum([value * weight", "predict", "does not give it back"),
         ("cost", "value, weight in zip(row, theta)", "value in row for weight in theta", "predict", "every other"),
+        ("cost", "return sum([value * weight", "total = sum([value * weight", "predict", "with no `return`"),
         ("cost", "actual in zip(X, y)", "actual in (X, y)", "misses", "`zip` pairs up"),
         ("cost", "value**2", "value * 2", "squares", "wrong sign or operator"),
         ("cost", "sum([value * weight for", "1 + 0.5 * sum([value * weight for", "predict", "the prediction"),

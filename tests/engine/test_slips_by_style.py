@@ -44,6 +44,11 @@ scaled, means, spreads = X.astype(float), like.mean(axis=0), like.std(axis=0, dd
 for j in range(1, X.shape[1]):
     scaled[:, j] = (X[:, j] - means[j]) / spreads[j]
 return scaled"""
+VERDICTS = """if max(train_error, val_error) <= acceptable:
+    return "good fit"
+if val_error > 2 * train_error:
+    return "high variance"
+return "high bias\""""
 SHEET = """import pandas as pd
 sheet = pd.DataFrame({"actual": y, "forecast": X @ theta})
 sheet["squared"] = (sheet["forecast"] - sheet["actual"]) ** 2
@@ -133,6 +138,7 @@ return np.array(bias2), np.array(variance)"""
         ("normalize", IN_A_COPY, "like is None", 'like == "None"', "written with no quotation marks"),
         ("validation_curve_scores", FOLDS, "X, y, cv", "y, X, cv", "`y, X` are in the wrong order"),
         ("best_setting", FIRST_TIE, "mean(axis=1)", "mean(0)", "names the wrong axis"),
+        ("diagnose", VERDICTS, 'variance"\nreturn "high bias', 'bias"\nreturn "high variance', "have changed places"),
         ("gradient", SKIPPING, "continue", "break", "`break` is the wrong word"),
         ("cost", SHEET, 'sheet["actual"]', 'sheet["Actual"]', "Compare it with `'actual'`"),
         ("cost", SHEET, 'sheet["squared"] =', "sheet.squared =", "Storing with a dot"),

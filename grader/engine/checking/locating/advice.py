@@ -386,4 +386,12 @@ ADVICE: dict[Kind, str] = {
         "Line {line}: {part} lacks the comma between the row and the column. `a[:2]` is the first two rows, `a[:, 2]` "
         "is one column, and `a[0, 2]` is one entry."
     ),
+    "unreturned": translatable(
+        "The function ends at line {line} with no `return`, so it gives back None. Storing a value in `{detail}` does "
+        "not hand it to the caller."
+    ),
+    "answers": translatable(
+        "The `return` on line {line} and {detail} have changed places. The conditions are right: which answer goes "
+        "with each?"
+    ),
 }

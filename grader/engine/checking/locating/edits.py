@@ -63,7 +63,11 @@ def edits_of(
     plain, lines = ast.parse(text).body[0], text.split("\n")
     written: dict[Any, Any] = dict(zip(ast.walk(plain), ast.walk(_undocumented(function))))
     moves = (move for block in _blocks(plain) for move in _moves(block, lines))
-    changes = [*moves, *_replacements(plain, lines, Scope.of(plain, expected_texts, functions))]
+    changes = [
+        *moves,
+        *_endings(plain, lines),
+        *_replacements(plain, lines, Scope.of(plain, expected_texts, functions)),
+    ]
     unique: dict[str, Edit] = {}
     for kind, nodes, changed, detail in sorted((each for each in changes if each[0] not in ruled_out), key=_rank):
         source, detail = "\n".join(changed), detail if isinstance(detail, str) else written[detail]
@@ -108,6 +112,19 @@ def _replacements(function: ast.stmt, lines: list[str], scope: Scope) -> Iterato
         for group in (group for group in groups if len(group) > 1):
             nodes = sorted(group, key=lambda node: (node.lineno, node.col_offset))
             yield kind, nodes, replaced({node: codes[node][0] for node in nodes}), codes[nodes[0]][1]
+
+
+def _endings(function: Any, lines: list[str]) -> Iterator[_Change]:
+    """A `return` that was left out, or two that have changed places."""
+    if isinstance(last := function.body[-1], ast.Assign):
+        name = ast.unparse(last.targets[0])
+        yield "unreturned", [last], [*lines, f"    return {name}"], name
+    returns = [node for node in _statements(function.body) if isinstance(node, ast.Return)]
+    for pair in combinations(returns, 2):
+        changed = list(lines)
+        for one, other in (pair, pair[::-1]):
+            changed[one.lineno - 1] = " " * one.col_offset + lines[other.lineno - 1].lstrip()
+        yield "answers", [pair[0]], changed, pair[1]
 
 
 def _difference(old: str, new: str) -> tuple[str, str]:
