@@ -46,9 +46,12 @@ for at in range(len(y)):
 return own, held_out / repeats
 """
 DIVIDED_ONCE = DIVIDED_TOO_OFTEN.format("own /= repeats")
+MISSES_LIKE_Y = "misses = np.zeros_like(y)\nmisses[:] = X @ theta - y\n"
 FIRST_LINES = [
     ("cost", "return round(float(np.sum((X @ theta - y) ** 2) + lam * theta[1:] @ theta[1:]) / 2 / len(y), 6)"),
     ("cost", "X, y = X[:1000], y[:1000]"),
+    ("cost", MISSES_LIKE_Y + "return (misses @ misses + lam * theta[1:] @ theta[1:]) / 2 / len(y)"),
+    ("gradient", MISSES_LIKE_Y + "return (X.T @ misses + lam * np.append(0, theta[1:])) / len(y)"),
     ("gradient", "lam = min(lam, 1000)"),
     ("train", "return minimize(cost, np.zeros(X.shape[1]), (X, y, lam), 'L-BFGS-B', options={'maxiter': 10}).x"),
     ("train", "lam += 1e-3"),

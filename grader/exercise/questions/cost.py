@@ -150,6 +150,8 @@ def test_published_figures(student: Student) -> None:
 def test_integers(student: Student, point: Point) -> None:
     """Integer input should give the same result as floats do."""
     assert_integers_give_floats(student.cost, *point)
+    # With a whole theta the misses are whole too, and would fit in an array made like y.
+    assert_integers_give_floats(student.cost, point.theta + 0.37, *point[1:])
 
 
 @points(1.5, supporting=True, examples=2)

@@ -111,7 +111,7 @@ def _tells_more(departure: Departure, edit: Edit | None, reading: Reading) -> bo
 def _adds_to(edit: Edit, around: Departure) -> bool:
     """That something far larger should be the result goes without saying."""
     is_close = around.node is edit.nodes[0] or not around.quantity.is_final
-    return is_close and (around.quantity.is_named or isinstance(around.node, ast.Tuple))
+    return is_close and edit.kind != "floats" and (around.quantity.is_named or isinstance(around.node, ast.Tuple))
 
 
 def _of_edit(edit: Edit, reading: Reading, mended: set[str]) -> Diagnosis:
