@@ -78,8 +78,10 @@ def edits_of(
 def _rank(change: _Change) -> tuple[int, ...]:
     kind, nodes, *_ = change
     length = nodes[0].end_col_offset - nodes[0].col_offset
+    # An unused argument belongs where it is needed, and not in the place of a step further up.
+    line = -nodes[0].lineno if kind == "unused" else nodes[0].lineno
     # It is better to take out a whole term than to make it harmless.
-    return get_args(Kind).index(kind), len(nodes), nodes[0].lineno, -length if kind == "term" else length
+    return get_args(Kind).index(kind), len(nodes), line, -length if kind == "term" else length
 
 
 def _replacements(function: ast.stmt, lines: list[str], scope: Scope) -> Iterator[_Change]:
