@@ -159,8 +159,10 @@ def _of_departure(departure: Departure, reading: Reading, helpers: list[Reading]
         return Diagnosis(heading, advice, quote.line, None, departure.mended, is_firm=True)
     if departure.is_picked:
         heading = tr("Line {line} keeps the value of the wrong round of the loop.", line=quote.line)
-        advice[0] = tr("The round that is kept should give {meaning}.", meaning=departure.quantity.meaning)
-        advice[1:] = [tr("Look at the condition under which that line runs, and at what the condition compares with.")]
+        advice = [
+            tr("The round that is kept should give {meaning}.", meaning=departure.quantity.meaning),
+            tr("Look at the condition under which that line runs, and at what the condition compares with."),
+        ]
         return Diagnosis(heading, advice, quote.line, None, departure.mended, is_firm=False)
     advice += surprises_in([departure.node, *map(head_of, departure.doubted)])
     if not departure.doubted:

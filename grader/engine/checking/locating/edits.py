@@ -122,11 +122,16 @@ def _endings(function: Any, lines: list[str]) -> Iterator[_Change]:
         name = ast.unparse(last.targets[0])
         yield "unreturned", [last], [*lines, f"    return {name}"], name
     returns = [node for node in _statements(function.body) if isinstance(node, ast.Return)]
-    for pair in combinations(returns, 2):
-        changed = list(lines)
-        for one, other in (pair, pair[::-1]):
-            changed[one.lineno - 1] = " " * one.col_offset + lines[other.lineno - 1].lstrip()
-        yield "answers", [pair[0]], changed, pair[1]
+    for one, other in combinations(returns, 2):
+        yield "answers", [one], _exchanged(one, other, lines), other
+
+
+def _exchanged(one: ast.stmt, other: ast.stmt, lines: list[str]) -> list[str]:
+    """Each statement's first line takes the other's place and indent."""
+    changed = list(lines)
+    for place, source in [(one, other), (other, one)]:
+        changed[place.lineno - 1] = " " * place.col_offset + lines[source.lineno - 1].lstrip()
+    return changed
 
 
 def _difference(old: str, new: str) -> tuple[str, str]:
@@ -191,10 +196,7 @@ def _moves(block: list[Any], lines: list[str]) -> Iterator[_Change]:
             yield "otherwise", nodes, changed, node
         match node:
             case ast.For(body=body) if inner := next((each for each in body if isinstance(each, ast.For)), None):
-                swapped = list(lines)
-                for one, another in [(node, inner), (inner, node)]:
-                    swapped[one.lineno - 1] = " " * one.col_offset + lines[another.lineno - 1].lstrip()
-                yield "loops", [node], swapped, inner
+                yield "loops", [node], _exchanged(node, inner, lines), inner
             case ast.If(orelse=[ast.If() as other]):
                 first, middle, end = node.lineno - 1, other.lineno - 1, other.body[-1].end_lineno
                 # Each condition takes the other's `if` or `elif`.

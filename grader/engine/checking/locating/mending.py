@@ -49,8 +49,9 @@ def _candidates(readings: list[Reading], trial: Trial, failure: Failure) -> Iter
     symptom = str(error) if error and failure.kind == "raised" else failure.kind
     symptom = "integer" if trial.mistake_behind(failure) == "integer-truncation" else symptom
     ruled_out = [kind for kind, pattern in _ONLY_FOR.items() if not re.match(pattern, symptom)]
+    functions = [*question.uses, *trial.imported]
     for reading in readings:
-        for edit in edits_of(reading.function, texts, [*question.uses, *trial.imported], ruled_out):
+        for edit in edits_of(reading.function, texts, functions, ruled_out):
             # Doing without a step that the question asks for may pass too, but is not what the student should learn.
             if edit.kind != "needless" or edit.detail not in question.builds_on or f"{edit.detail}(" in edit.source:
                 yield reading, edit

@@ -73,15 +73,19 @@ class Trial:
         self, candidates: Sequence[Candidate], source: Source[Candidate]
     ) -> Iterator[tuple[Candidate, set[int]]]:
         """Where a call has several wrong parts, those that put some of them right and spoil none."""
-        has_parts = not isinstance(self.question.returns, str) and not self.question.could_be_right
-        call = next(
-            (each for each in self.calls if has_parts and each.value and len(self._wrong_parts(each)) > 1), None
-        )
+        if isinstance(self.question.returns, str) or self.question.could_be_right:
+            return
+        for call in (each for each in self.calls if each.value):
+            expected = self.question(**copy.deepcopy(call.arguments))
+            if len(wrong := self._wrong_parts(call, expected)) > 1:
+                break
+        else:
+            return
         last_step = self._steps + _MOST_STEPS // 4
-        while call and candidates and self._steps < last_step:
-            wrong, results = self._wrong_parts(call), self._results(call, candidates[:_MOST_AT_ONCE], source)
+        while candidates and self._steps < last_step:
+            results = self._results(call, candidates[:_MOST_AT_ONCE], source)
             for candidate, result in zip(candidates, results):
-                if result.value is not None and (left := self._wrong_parts(result)) < wrong:
+                if result.value is not None and (left := self._wrong_parts(result, expected)) < wrong:
                     yield candidate, wrong - left
             candidates = candidates[len(results) :]
 
@@ -126,8 +130,8 @@ class Trial:
         self._steps += reply.steps
         return [self._returning(value, call) for value in reply.value]
 
-    def _wrong_parts(self, call: Call) -> set[int]:
-        pairs = enumerate(zip(call.value, self.question(**copy.deepcopy(call.arguments))))
+    def _wrong_parts(self, call: Call, expected: Any) -> set[int]:
+        pairs = enumerate(zip(call.value, expected))
         return {at for at, pair in pairs if not is_close(*pair, self.question.tolerance)}
 
     def _calls_to_try(self) -> list[Call]:
