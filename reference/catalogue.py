@@ -45,7 +45,7 @@ def in_python(source: str) -> Iterator[English]:
     calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         match call:
-            case ast.Call(ast.Name("tr" | "translatable"), [ast.Constant(str(message))]):
+            case ast.Call(ast.Name("tr" | "translatable" | "Advice"), [ast.Constant(str(message))]):
                 yield message
             case ast.Call(ast.Name("tr_count"), [ast.Constant(str(singular)), ast.Constant(str(plural)), _]):
                 yield singular, plural

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.engine.checking.locating.changes import but_with
-from grader.engine.checking.locating.kinds import Repair
+from grader.engine.checking.locating.kinds import Kind, Repair
 from grader.engine.checking.locating.scope import Scope
 
 _MEANT = {
@@ -37,70 +37,79 @@ def of_items(node: ast.AST, scope: Scope) -> Iterator[Repair]:
 
     for at, item in enumerate(items[:6]):
         rest = items[:at] + items[at + 1 :]
-        yield from (("swapped", holding([*rest[:to], item, *rest[to:]])) for to in sorted({0, at + 1, len(rest)}))
+        yield from ((Kind.SWAPPED, holding([*rest[:to], item, *rest[to:]])) for to in sorted({0, at + 1, len(rest)}))
         if not is_index:
             is_unpacked = len(rest) == 1 and isinstance(getattr(node, "ctx", None), ast.Store)
-            yield "item", ast.unparse(rest[0]) if is_unpacked else holding(rest), ast.unparse(item)
+            yield Kind.ITEM, ast.unparse(rest[0]) if is_unpacked else holding(rest), ast.unparse(item)
         given = tuple(map(ast.unparse, items[at : at + 2]))
         if len(items) > 2 and len(given) == 2 and not is_index:
-            yield "neighbours", holding([*items[:at], items[at + 1], item, *items[at + 2 :]]), ", ".join(given)
+            yield Kind.NEIGHBOURS, holding([*items[:at], items[at + 1], item, *items[at + 2 :]]), ", ".join(given)
         if given in scope.pairs or len({*given}.intersection(scope.parameters)) == 2:
             arrays = {each.partition("[")[0] for each in given}
             others = (pair for pair in scope.pairs if arrays.isdisjoint(each.partition("[")[0] for each in pair))
             pairs = (map(ast.Name, pair) for pair in others)
-            yield from (("pair", holding([*items[:at], *pair, *items[at + 2 :]])) for pair in pairs)
+            yield from ((Kind.PAIR, holding([*items[:at], *pair, *items[at + 2 :]])) for pair in pairs)
 
 
 def of_calls(node: ast.AST, scope: Scope) -> Iterator[Repair]:
     if isinstance(node, ast.Name | ast.Attribute) and not scope.holds_data(node):
         alike = difflib.get_close_matches(ast.unparse(node).rpartition(".")[2], scope.functions, cutoff=0.6)
-        yield from (("function", other, other) for other in alike)
+        yield from ((Kind.FUNCTION, other, other) for other in alike)
     match node:
         case ast.Attribute(_, name):
-            yield from (("function", ast.unparse(but_with(node, attr=other)), other) for other in _MEANT.get(name, []))
+            yield from (
+                (Kind.FUNCTION, ast.unparse(but_with(node, attr=other)), other) for other in _MEANT.get(name, [])
+            )
         case ast.Name("any" | "all" as name):
-            yield from (("function", other, other) for other in _MEANT[name])
+            yield from ((Kind.FUNCTION, other, other) for other in _MEANT[name])
         case ast.Dict(keys, values) if None not in keys:
             for at in (at for at, value in enumerate(values) if isinstance(value, ast.Constant)):
                 rest = ast.Dict(keys[:at] + keys[at + 1 :], values[:at] + values[at + 1 :])
-                yield "setting", rest, ast.unparse(ast.Dict(keys[at : at + 1], values[at : at + 1]))[1:-1]
+                yield Kind.SETTING, rest, ast.unparse(ast.Dict(keys[at : at + 1], values[at : at + 1]))[1:-1]
         case ast.Call(function, args, keywords):
             if getattr(function, "attr", "") in ALONG_AN_AXIS:
                 axes = (ast.keyword("axis", ast.Constant(axis)) for axis in (0, 1))
-                yield from (("axis", but_with(node, keywords=[*keywords, axis])) for axis in axes)
+                yield from ((Kind.AXIS, but_with(node, keywords=[*keywords, axis])) for axis in axes)
             if isinstance(function, ast.Attribute) and function.attr in ("max", "min") and len(args) == 2:
-                yield "function", but_with(node, func=ast.Name(function.attr)), function.attr
+                yield Kind.FUNCTION, but_with(node, func=ast.Name(function.attr)), function.attr
             called = ast.unparse(function).rpartition(".")[2]
             if len(args) == 2 and called == "sum":
-                yield "summed", ast.BinOp(but_with(node, args=args[:1]), ast.Add(), args[1]), ast.unparse(args[1])
+                yield Kind.SUMMED, ast.BinOp(but_with(node, args=args[:1]), ast.Add(), args[1]), ast.unparse(args[1])
             if len(args) > 1:
-                yield "together", but_with(node, args=[ast.Tuple(args)]), called
+                yield Kind.TOGETHER, but_with(node, args=[ast.Tuple(args)]), called
             if isinstance(function, ast.Attribute) and called == "reshape":
-                yield "reshaped", ast.Attribute(function.value, "T")
+                yield Kind.RESHAPED, ast.Attribute(function.value, "T")
             operands = [*args[:1], *([function.value] if isinstance(function, ast.Attribute) else [])]
-            yield from (("needless", each, called) for each in operands if scope.holds_data(each))
+            yield from ((Kind.NEEDLESS, each, called) for each in operands if scope.holds_data(each))
             if not args and not keywords:
-                yield from (("empty", but_with(node, args=[ast.Name(name)]), name) for name in scope.parameters)
+                yield from ((Kind.EMPTY, but_with(node, args=[ast.Name(name)]), name) for name in scope.parameters)
             if called == "mean":
                 counts = [*scope.counts, *(f"len({name})" for name in scope.parameters[:3])]
-                yield from (("merged", f"(({ast.unparse(operands[0])}) / {count})") for count in counts)
+                yield from ((Kind.MERGED, f"(({ast.unparse(operands[0])}) / {count})") for count in counts)
             for one in keywords:
                 without = but_with(node, keywords=[each for each in keywords if each is not one])
-                yield "option" if scope.holds_data(one) or one.arg == "axis" else "setting", without, ast.unparse(one)
+                yield (
+                    Kind.OPTION if scope.holds_data(one) or one.arg == "axis" else Kind.SETTING,
+                    without,
+                    ast.unparse(one),
+                )
             for name in dict.fromkeys([*_OFTEN_BY_NAME, getattr(args[-1], "id", "C")]) if args else ():
                 named = but_with(node, args=args[:-1], keywords=[ast.keyword(name, args[-1]), *keywords])
                 if len(args) > 1 or called[:1].isupper():
-                    yield "by name", named, ast.unparse(args[-1])
+                    yield Kind.BY_NAME, named, ast.unparse(args[-1])
             for name in scope.unused:
-                yield "unused", but_with(node, keywords=[*keywords, ast.keyword(name, ast.Name(name))]), name
-                yield "unused", but_with(node, args=[*args, ast.Name(name)]), name
+                yield Kind.UNUSED, but_with(node, keywords=[*keywords, ast.keyword(name, ast.Name(name))]), name
+                yield Kind.UNUSED, but_with(node, args=[*args, ast.Name(name)]), name
             for name in scope.parameters if isinstance(function, ast.Name) and called in scope.helpers else ():
-                yield "default", but_with(node, keywords=[*keywords, ast.keyword(name, ast.Name(name))]), name
+                yield Kind.DEFAULT, but_with(node, keywords=[*keywords, ast.keyword(name, ast.Name(name))]), name
             match node:
                 case ast.Call(ast.Name("range"), [ast.Call(ast.Name("len"), [items])]):
-                    yield "positions", items
+                    yield Kind.POSITIONS, items
                 case ast.Call(ast.Name("range"), [ast.Constant(1), stop]):
-                    yield "bound", but_with(node, args=[ast.BinOp(stop, ast.Sub(), ast.Constant(1))])
+                    yield Kind.BOUND, but_with(node, args=[ast.BinOp(stop, ast.Sub(), ast.Constant(1))])
                 case ast.Call(ast.Name("range"), [stop]):
-                    yield "bound", but_with(node, args=[ast.Constant(1), ast.BinOp(stop, ast.Add(), ast.Constant(1))])
-                    yield "bound", but_with(node, args=[ast.Constant(1), stop])
+                    yield (
+                        Kind.BOUND,
+                        but_with(node, args=[ast.Constant(1), ast.BinOp(stop, ast.Add(), ast.Constant(1))]),
+                    )
+                    yield Kind.BOUND, but_with(node, args=[ast.Constant(1), stop])

@@ -13,9 +13,9 @@ from grader.engine.checking.explaining.rules import first_sentence, names_read
 from grader.engine.checking.explaining.surprises import surprises_in
 from grader.engine.checking.failure import Failure
 from grader.engine.checking.forms import numbers_in
-from grader.engine.checking.locating.advice import ADVICE
 from grader.engine.checking.locating.departure import Departure, Departures
 from grader.engine.checking.locating.edits import Edit
+from grader.engine.checking.locating.kinds import Kind
 from grader.engine.checking.locating.mending import mending_edit
 from grader.engine.checking.locating.reading import Reading, head_of
 from grader.engine.checking.locating.scope import Scope
@@ -26,9 +26,6 @@ from grader.engine.sandbox.worker.wire import Opaque
 from grader.engine.submission.statements import place
 
 _MOST_NUMBERS_SHOWN, _MOST_DOUBTED = 9, 5
-_MOVES = ("sequence", "late", "inside", "above", "below", "order", "loops", "otherwise", "stop")
-_OFTEN_COMPENSATES = ("number", "square", "root", "transposed", "unreduced", "factor", "whole", "part", "floats")
-"""Such an edit may make up for a slip further up, and not undo it."""
 
 
 class Diagnosis(NamedTuple):
@@ -52,7 +49,7 @@ def diagnose(readings: list[Reading], trial: Trial, failure: Failure) -> Diagnos
     if edit and trial.question.steps is None:
         return _within(reading, _of_edit(edit, reading, mended))
     departures = Departures(reading, trial)
-    if edit is None or edit.kind in _OFTEN_COMPENSATES:
+    if edit is None or edit.kind.value.may_compensate:
         first = departures.first()
         if first and _tells_more(first, edit, reading):
             return _deepest(first, reading, readings, trial)
@@ -61,7 +58,7 @@ def diagnose(readings: list[Reading], trial: Trial, failure: Failure) -> Diagnos
     found, around = _of_edit(edit, reading, mended), departures.around(edit.nodes[0])
     if around and _adds_to(edit, around):
         # Told what belongs there, a student has no need of the other variable's name.
-        if around.node is edit.nodes[0] and edit.kind in ("variable", "number"):
+        if around.node is edit.nodes[0] and edit.kind in (Kind.VARIABLE, Kind.NUMBER):
             del found.advice[0]
         found.advice.extend(_should_be(around, reading))
     return _within(reading, found)
@@ -111,7 +108,7 @@ def _tells_more(departure: Departure, edit: Edit | None, reading: Reading) -> bo
 def _adds_to(edit: Edit, around: Departure) -> bool:
     """That something far larger should be the result goes without saying."""
     is_close = around.node is edit.nodes[0] or not around.quantity.is_final
-    return is_close and edit.kind != "floats" and (around.quantity.is_named or isinstance(around.node, ast.Tuple))
+    return is_close and edit.kind != Kind.FLOATS and (around.quantity.is_named or isinstance(around.node, ast.Tuple))
 
 
 def _of_edit(edit: Edit, reading: Reading, mended: set[str]) -> Diagnosis:
@@ -122,10 +119,10 @@ def _of_edit(edit: Edit, reading: Reading, mended: set[str]) -> Diagnosis:
     if isinstance(detail, ast.stmt):
         detail = tr("`{code}` (line {line})", code=ast.unparse(detail).partition(":\n")[0], line=detail.lineno)
     fields = {"line": first.lineno, "part": part, "detail": detail}
-    text = tr(ADVICE[edit.kind])
+    text = tr(edit.kind.value.text)
     heading = first_sentence(text)
     advice = [text.removeprefix(heading).strip().format(**fields)]
-    if edit.kind == "setting":  # it may be right in itself, and lack a step that goes with it
+    if edit.kind == Kind.SETTING:  # it may be right in itself, and lack a step that goes with it
         advice += surprises_in([head_of(reading.statement_of(first))])
     for other in others:
         line = reading.quote(other).line
@@ -135,9 +132,9 @@ def _of_edit(edit: Edit, reading: Reading, mended: set[str]) -> Diagnosis:
             advice.append(tr("The same goes for line {line}.", line=line))
         else:
             advice.append(tr("The same goes for {part} on line {line}.", part=reading.named(other), line=line))
-    shown_alone = None if edit.kind in _MOVES else quote
+    shown_alone = None if edit.kind.value.is_of_place else quote
     return Diagnosis(
-        heading.format(**fields), advice, quote.line, shown_alone, mended, edit.kind not in _OFTEN_COMPENSATES
+        heading.format(**fields), advice, quote.line, shown_alone, mended, not edit.kind.value.may_compensate
     )
 
 

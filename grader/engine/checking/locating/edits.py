@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 from os.path import commonprefix
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from grader.engine.checking.locating.changes import but_with
-from grader.engine.checking.locating.kinds import Kind
+from grader.engine.checking.locating.kinds import RANKS, Kind
 from grader.engine.checking.locating.repairs import repairs_of
 from grader.engine.checking.locating.scope import Scope
 
@@ -34,10 +34,6 @@ class Edit(NamedTuple):
     detail: str | ast.stmt
     """The repair's, or the block that a statement enters or leaves."""
 
-    @property
-    def rank(self) -> int:
-        return get_args(Kind).index(self.kind)
-
 
 def plain_text(function: ast.FunctionDef) -> str:
     """With no docstring, and each statement on one line."""
@@ -56,7 +52,7 @@ def edits_of(
     function: ast.FunctionDef,
     expected_texts: Sequence[str] = (),
     functions: Sequence[str] = (),
-    ruled_out: Collection[str] = (),
+    ruled_out: Collection[Kind] = (),
 ) -> list[Edit]:
     """Each is made in the function's plain text, and no two are alike. Those that tell most come first."""
     text = plain_text(function)
@@ -79,9 +75,9 @@ def _rank(change: _Change) -> tuple[int, ...]:
     kind, nodes, *_ = change
     length = nodes[0].end_col_offset - nodes[0].col_offset
     # An unused argument belongs where it is needed, and not in the place of a step further up.
-    line = -nodes[0].lineno if kind == "unused" else nodes[0].lineno
+    line = -nodes[0].lineno if kind == Kind.UNUSED else nodes[0].lineno
     # It is better to take out a whole term than to make it harmless.
-    return get_args(Kind).index(kind), len(nodes), line, -length if kind == "term" else length
+    return RANKS[kind], len(nodes), line, -length if kind == Kind.TERM else length
 
 
 def _replacements(function: ast.stmt, lines: list[str], scope: Scope) -> Iterator[_Change]:
@@ -120,10 +116,10 @@ def _endings(function: Any, lines: list[str]) -> Iterator[_Change]:
     """A `return` that was left out, or two that have changed places."""
     if isinstance(last := function.body[-1], ast.Assign):
         name = ast.unparse(last.targets[0])
-        yield "unreturned", [last], [*lines, f"    return {name}"], name
+        yield Kind.UNRETURNED, [last], [*lines, f"    return {name}"], name
     returns = [node for node in _statements(function.body) if isinstance(node, ast.Return)]
     for one, other in combinations(returns, 2):
-        yield "answers", [one], _exchanged(one, other, lines), other
+        yield Kind.ANSWERS, [one], _exchanged(one, other, lines), other
 
 
 def _exchanged(one: ast.stmt, other: ast.stmt, lines: list[str]) -> list[str]:
@@ -179,42 +175,44 @@ def _moves(block: list[Any], lines: list[str]) -> Iterator[_Change]:
         return kind, nodes, rest[:at] + own + rest[at:], detail
 
     for at, node in enumerate(block):
-        yield "extra", [node], lines[: node.lineno - 1] + lines[node.end_lineno :], ""
+        yield Kind.EXTRA, [node], lines[: node.lineno - 1] + lines[node.end_lineno :], ""
         for later in block[at + 2 : at + 6]:
             if _names_shared(node, later):
-                yield moved("late", [later], node.lineno - 1, node.col_offset, node)
+                yield moved(Kind.LATE, [later], node.lineno - 1, node.col_offset, node)
         if following := block[at + 1 : at + 3]:
             for name in sorted(_names_shared(node, following[0]))[:1]:
-                yield moved("sequence", following[:1], node.lineno - 1, node.col_offset, name)
+                yield moved(Kind.SEQUENCE, following[:1], node.lineno - 1, node.col_offset, name)
             if isinstance(node, ast.If) and isinstance(following[0], ast.If):
                 second = following[0].lineno - 1
                 joined = lines[second].replace("if ", "elif ", 1)
-                yield "branch", following[:1], [*lines[:second], joined, *lines[second + 1 :]], ""
+                yield Kind.BRANCH, following[:1], [*lines[:second], joined, *lines[second + 1 :]], ""
         for count in range(1, len(following) + 1) if isinstance(node, ast.If) and not node.orelse else ():
-            _, nodes, changed, _ = moved("otherwise", following[:count], node.end_lineno, node.body[0].col_offset, node)
+            _, nodes, changed, _ = moved(
+                Kind.OTHERWISE, following[:count], node.end_lineno, node.body[0].col_offset, node
+            )
             changed.insert(node.end_lineno, " " * node.col_offset + "else:")
-            yield "otherwise", nodes, changed, node
+            yield Kind.OTHERWISE, nodes, changed, node
         match node:
             case ast.For(body=body) if inner := next((each for each in body if isinstance(each, ast.For)), None):
-                yield "loops", [node], _exchanged(node, inner, lines), inner
+                yield Kind.LOOPS, [node], _exchanged(node, inner, lines), inner
             case ast.If(orelse=[ast.If() as other]):
                 first, middle, end = node.lineno - 1, other.lineno - 1, other.body[-1].end_lineno
                 # Each condition takes the other's `if` or `elif`.
                 (word, test), (other_word, other_test) = (lines[each].split("if ", 1) for each in (first, middle))
                 swapped = [f"{word}if {other_test}", *lines[middle + 1 : end], f"{other_word}if {test}"]
-                yield "order", [node], [*lines[:first], *swapped, *lines[first + 1 : middle], *lines[end:]], ""
+                yield Kind.ORDER, [node], [*lines[:first], *swapped, *lines[first + 1 : middle], *lines[end:]], ""
         if isinstance(node, ast.If) and not node.orelse:
             stop = " " * node.body[0].col_offset + "break"
-            yield "stop", node.body[-1:], [*lines[: node.end_lineno], stop, *lines[node.end_lineno :]], ""
+            yield Kind.STOP, node.body[-1:], [*lines[: node.end_lineno], stop, *lines[node.end_lineno :]], ""
         for count in range(3, len(node.body)) if isinstance(node, ast.For | ast.While | ast.If) else ():
-            yield moved("below", node.body[-count:], node.end_lineno, node.col_offset, node)
+            yield moved(Kind.BELOW, node.body[-count:], node.end_lineno, node.col_offset, node)
         for count in (1, 2) if isinstance(node, ast.For | ast.While | ast.If) else ():
             inside, end = node.body[0].col_offset, node.end_lineno
-            yield moved("above", node.body[:count], node.lineno - 1, node.col_offset, node)
-            yield moved("below", node.body[-count:], end, node.col_offset, node)
+            yield moved(Kind.ABOVE, node.body[:count], node.lineno - 1, node.col_offset, node)
+            yield moved(Kind.BELOW, node.body[-count:], end, node.col_offset, node)
             if node.orelse and node.orelse[0].col_offset > node.col_offset:  # an `else`, and no `elif`
-                yield moved("below", node.orelse[-count:], end, node.col_offset, node)
+                yield moved(Kind.BELOW, node.orelse[-count:], end, node.col_offset, node)
             for start in range(max(at - 4, 0), at - count + 1):
-                yield moved("inside", block[start : start + count], node.lineno, inside, node)
+                yield moved(Kind.INSIDE, block[start : start + count], node.lineno, inside, node)
             if following:
-                yield moved("inside", following[:count], end, inside, node)
+                yield moved(Kind.INSIDE, following[:count], end, inside, node)

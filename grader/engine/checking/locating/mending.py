@@ -8,26 +8,17 @@ from typing import Any
 
 from grader.engine.checking.failure import Failure
 from grader.engine.checking.locating.edits import Edit, edits_of, plain_text
+from grader.engine.checking.locating.kinds import RANKS, Kind
 from grader.engine.checking.locating.reading import Reading
 from grader.engine.checking.locating.trial import Trial
 
 _MOST_CHECKED, _MOST_CHECKED_BLIND, _MOST_PAIRED = 12, 80, 30
-_ONLY_FOR = {
-    "floats": "integer$",
-    "unquoted": "NameError",
-    "unknown": "NameError",
-    "fractional": "(Type|Index)Error.*(integer|indices)",
-    "together": "shape$|(Type|Value|InvalidParameter)Error",
-    "array": "(Type|Attribute)Error.*(list|sequence|tuple)",
-    "joined": "(?!TypeError)",
-}
-"""How the failure begins that such a slip leads to. Elsewhere the edit could mend a function only by accident."""
 _Candidate = tuple[Reading, Edit]
 
 
 def mending_edit(readings: list[Reading], trial: Trial, failure: Failure) -> tuple[Reading, Edit | None, set[str]]:
     """With the function that it is made in, and the checks that it mends."""
-    candidates = sorted(_candidates(readings, trial, failure), key=lambda found: found[1].rank)
+    candidates = sorted(_candidates(readings, trial, failure), key=lambda found: RANKS[found[1].kind])
     most = _MOST_CHECKED if trial.has_wrong_call else _MOST_CHECKED_BLIND
 
     def search(among: list[_Candidate], must_be_harmless: bool = False) -> tuple[Reading, Edit, set[str]] | None:
@@ -48,12 +39,12 @@ def _candidates(readings: list[Reading], trial: Trial, failure: Failure) -> Iter
     texts = [expected] if isinstance(expected, str) else sorted(expected, key=str)
     symptom = str(error) if error and failure.kind == "raised" else failure.kind
     symptom = "integer" if trial.mistake_behind(failure) == "integer-truncation" else symptom
-    ruled_out = [kind for kind, pattern in _ONLY_FOR.items() if not re.match(pattern, symptom)]
+    ruled_out = [kind for kind in Kind if not re.match(kind.value.only_for, symptom)]
     functions = [*question.uses, *trial.imported]
     for reading in readings:
         for edit in edits_of(reading.function, texts, functions, ruled_out):
             # Doing without a step that the question asks for may pass too, but is not what the student should learn.
-            if edit.kind != "needless" or edit.detail not in question.builds_on or f"{edit.detail}(" in edit.source:
+            if edit.kind != Kind.NEEDLESS or edit.detail not in question.builds_on or f"{edit.detail}(" in edit.source:
                 yield reading, edit
 
 
