@@ -82,6 +82,8 @@ FIRST_LINES = [
     ("learning_curve_scores", PER_FOLD_SIZES),
     ("validation_curve_scores", "Cs = np.minimum(Cs, 100)"),
     ("best_setting", RUNNING_BEST),
+    ("best_setting", "means = np.mean(val_scores, axis=1)\n"
+     "return settings[min(np.flatnonzero(means >= means.max() - 1e-9), key=means.__getitem__)]"),
 ]  # fmt: skip
 
 

@@ -93,7 +93,9 @@ def test_ties(student: Student) -> None:
         scores = np.array([[0.5, 0.5], [0.75, 0.75], [0.75 + lead] * 2, [0.75, 0.75]])
         assert_right(student.best_setting, [3.0, 1.0, 10.0, 0.1], scores)
     # Each of these ties with its neighbour, but only some tie with the highest.
-    for leads in ([0, 0.6, 1.2, 0.1], [0, 0.7, 1.4, 2.1], [0, 1.3, 2, 2.6]):
+    chains = [[0, 0.6, 1.2, 0.1], [0, 0.7, 1.4, 2.1], [0, 1.3, 2, 2.6]]
+    # The first of a tie wins, whether it is the highest of them, the lowest or between.
+    for leads in [*chains, [0, 2.6, 2.3, 2], [2.3, 2, 0, 2.6]]:
         scores = 0.75 + 1e-9 * np.column_stack([leads, leads])
         assert_right(student.best_setting, [3.0, 1.0, 10.0, 0.1], scores)
 
