@@ -178,7 +178,7 @@ def test_a_misplaced_line_and_a_copied_slip_are_found(scratch):
         in text.feedback(plain)
     )
     assert f"Line {line_of('train_errors[size]', source)}: `size` is off by one" in text.feedback(drawn)
-    assert f"The same goes for `size` on line {line_of('val_errors[size]', source)}" in text.feedback(drawn)
+    assert f"The same slip is in `size` on line {line_of('val_errors[size]', source)}" in text.feedback(drawn)
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,7 @@ return np.array(bias2), np.array(variance)"""
             CURVES,
             "own\nb = held_out",
             "own / len(y)\nb = held_out / len(y_val)",
-            "The same goes for `held_out / len(y_val)`",
+            "The same slip is in `held_out / len(y_val)`",
         ),
         ("train", SOLVER, "(X, y, lam)", "(X. y, lam)", "has a dot between"),
         ("train", SOLVER, 'options={"gtol": 1e-9}', "gtol=1e-9", "passed as `options`"),

@@ -46,7 +46,7 @@ def look_closer(
     strange: list[str] = []
     # Code that is too odd or too slow to be looked into keeps the feedback that it has.
     with contextlib.suppress(Exception, Halt):
-        readings = readings_of(function, program.helpers_of(function, questions)) if function else []
+        readings = readings_of(function, program, questions) if function else []
         strange = _strange_calls(readings[0], attempt.function.question, questions) if readings else []
         if suite and readings and cases and (found := _diagnosis(cases[0], readings, attempt, suite)):
             found.advice[:0] = [] if found.is_firm else strange
@@ -122,9 +122,7 @@ def _tell_once(found: Diagnosis, cases: list[_Case], attempt: Attempt) -> None:
     for check, failure, _, explanation in cases:
         raised_at = explanation.quote if failure.kind == "raised" else None
         if raised_at and raised_at.line != (quote.line if quote else found.line):
-            check.message = "\n".join(
-                [describe(failure), tr("The error shows only later, at"), listed(raised_at, quote)]
-            )
+            check.message = "\n".join([describe(failure), tr("The error is raised at"), listed(raised_at, quote)])
         check.heading, check.quote, check.advice = heading, quote, "\n".join(filter(None, advice))
         if failure.kind not in attempt.mistakes:
             check.cause = cause

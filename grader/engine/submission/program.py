@@ -122,6 +122,11 @@ class Program:
             found += [own[name] for name in sorted(names.difference(others)) if own[name] not in found]
         return found[1:]
 
+    def replaced_by(self, function: Function) -> list[Function]:
+        """The earlier definitions of its name in its module."""
+        defined = next(module.definitions for module in self.modules if module.path == function.module)
+        return [each for each in defined if each.name == function.name and not each.owner and each != function]
+
     def syntax_error_in(self, function: str) -> str | None:
         return next((each.complaint for each in reversed(self.unparsed) if each.broken_function == function), None)
 

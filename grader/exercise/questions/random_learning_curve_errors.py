@@ -170,7 +170,8 @@ validation_subset = hints.VALIDATION_SUBSET.when(draws_like({"measured_on_all": 
 sizes_shifted = hints.SIZES_SHIFTED.when(one_size_off)
 rows_unpaired = mistake(
     "rows-unpaired",
-    "Rows of X are paired with the y of other rows. Are both picked with the same indices?",
+    "Rows of X are paired with the y of other rows. Are both picked with the same indices? Each call that draws at "
+    "random gives other rows, so draw once, and use that for both.",
 ).when(draws_like(*({"unpaired": sides} for sides in wrong.EITHER_SIDE)))
 not_averaged = mistake(
     "not-averaged",

@@ -329,7 +329,7 @@ RULES = [
     Rule(
         "^ValueError: Found input variables with inconsistent numbers of samples",
         translatable(
-            "The features and the targets have different numbers of rows. Are both from the same split, and cut to "
+            "Two arrays that go together have different numbers of rows. Are both from the same split, and cut to "
             "the same rows?"
         ),
         is_symptom=True,

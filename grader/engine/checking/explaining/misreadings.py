@@ -106,7 +106,9 @@ def _result_of_a_change(clues: Clues, facts: Facts) -> Facts | None:
     for node in clues.nodes:
         match node:
             case ast.Assign(_, ast.Call(ast.Attribute(owner, "append" | "extend" | "sort" | "add" | "fill" as name))):
-                if ast.unparse(owner) in (*clues.stored, *clues.parameters):
+                # pandas has an `add` that does give a result.
+                is_arithmetic = name == "add" and clues.binding and clues.binding.question.returns != "set"
+                if ast.unparse(owner) in (*clues.stored, *clues.parameters) and not is_arithmetic:
                     return {"at": node, "name": name}
     return None
 

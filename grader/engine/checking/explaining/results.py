@@ -397,8 +397,8 @@ VAGUER = [
     Rule(
         "^value$",
         translatable(
-            "{function} returns nan or inf, which are not ordinary numbers. They come from dividing by zero, from "
-            "the mean of nothing, or from values that grow without end. Print each step, and find the first that "
+            "{function} returns nan or inf, which are not ordinary numbers. Such values come from dividing by zero, "
+            "from the mean of nothing, or from values that grow without end. Print each step, and find the first that "
             "has one."
         ),
         shown_by=_returned(lambda value: any(not np.isfinite(part).all() for part in _parts(value))),

@@ -12,6 +12,19 @@ _SURPRISES = {
     r"(np|math)\.(is|all)close\((?!.*(rtol|rel_tol))": translatable(
         "`{call}` also allows a relative gap, on top of any absolute one, unless you set that to 0."
     ),
+    r"(\w+\.)?(Lasso|ElasticNet)\w*\(": translatable(
+        "`{call}` penalises the absolute values of the weights. Which model penalises their squares?"
+    ),
+    r"[^(]*(r2_score|\.score)\(": translatable(
+        "`{call}` gives a score, where higher is better: R² for a regression, and accuracy for a classifier. It is no "
+        "squared miss, and no cost."
+    ),
+    r"[^(]*\.(drop_duplicates|unique)\(": translatable(
+        "`{call}` keeps equal values only once, however often they came."
+    ),
+    r"(\w+\.)?Series\((?!.*index=).*:.*\]": translatable(
+        "`{call}` labels its entries from 0, wherever they came from, and pandas adds entries that have the same label."
+    ),
     r"[^_]\w*\.fit_transform\(": translatable(
         "`fit_transform` learns afresh from the data that it is given. `transform` uses what was learnt before."
     ),
@@ -74,16 +87,14 @@ _SURPRISES = {
 
 
 def surprises_in(code: Sequence[ast.AST]) -> list[str]:
-    """For the calls in these pieces of code."""
+    """For the calls in these pieces of code, each with the first line that makes such a call."""
     calls = [node for piece in code for node in ast.walk(piece) if isinstance(node, ast.Call)]
     indexed = [node.value for piece in code for node in ast.walk(piece) if isinstance(node, ast.Subscript)]
-    told = (
-        tr(text, call=_named(call.func).removeprefix("_"))
-        for pattern, text in _SURPRISES.items()
-        for call in calls
-        if re.match(pattern, _text(call) + "[]" * (call in indexed))
-    )
-    return [*dict.fromkeys(told)][:_MOST_TOLD]
+    lines: dict[str, int] = {}
+    for pattern, text in _SURPRISES.items():
+        for call in (each for each in calls if re.match(pattern, _text(each) + "[]" * (each in indexed))):
+            lines.setdefault(tr(text, call=_named(call.func).removeprefix("_")), call.lineno)
+    return [tr("Line {line}: {fact}", line=line, fact=fact) for fact, line in lines.items()][:_MOST_TOLD]
 
 
 def _text(call: ast.Call) -> str:

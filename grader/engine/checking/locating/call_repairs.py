@@ -18,7 +18,8 @@ _MEANT = {
     "tril": ["triu"], "triu": ["tril"], "floor": ["ceil"], "ceil": ["floor"], "cumsum": ["cumprod", "sum"],
     "cumprod": ["cumsum"], "repeat": ["tile"], "tile": ["repeat"], "maximum": ["minimum"], "minimum": ["maximum"],
     "sort": ["argsort"], "fit_transform": ["transform"], "transform": ["fit_transform"], "asarray": ["array"],
-    "array": ["zeros"], "arange": ["zeros"], "any": ["all"], "all": ["any"],
+    "array": ["zeros"], "arange": ["zeros"], "any": ["all"], "all": ["any"], "std": ["mean"],
+    "fit": ["fit_transform"],
 }  # fmt: skip
 ALONG_AN_AXIS = ("sum", "mean", "std", "var", "min", "max", "argmin", "argmax")
 _OFTEN_BY_NAME = ("jac", "args", "axis", "ddof", "size", "replace", "C")
@@ -66,50 +67,66 @@ def of_calls(node: ast.AST, scope: Scope) -> Iterator[Repair]:
             for at in (at for at, value in enumerate(values) if isinstance(value, ast.Constant)):
                 rest = ast.Dict(keys[:at] + keys[at + 1 :], values[:at] + values[at + 1 :])
                 yield Kind.SETTING, rest, ast.unparse(ast.Dict(keys[at : at + 1], values[at : at + 1]))[1:-1]
-        case ast.Call(function, args, keywords):
-            if getattr(function, "attr", "") in ALONG_AN_AXIS:
-                axes = (ast.keyword("axis", ast.Constant(axis)) for axis in (0, 1))
-                yield from ((Kind.AXIS, but_with(node, keywords=[*keywords, axis])) for axis in axes)
-            if isinstance(function, ast.Attribute) and function.attr in ("max", "min") and len(args) == 2:
-                yield Kind.FUNCTION, but_with(node, func=ast.Name(function.attr)), function.attr
-            called = ast.unparse(function).rpartition(".")[2]
-            if len(args) == 2 and called == "sum":
-                yield Kind.SUMMED, ast.BinOp(but_with(node, args=args[:1]), ast.Add(), args[1]), ast.unparse(args[1])
-            if len(args) > 1:
-                yield Kind.TOGETHER, but_with(node, args=[ast.Tuple(args)]), called
-            if isinstance(function, ast.Attribute) and called == "reshape":
-                yield Kind.RESHAPED, ast.Attribute(function.value, "T")
-            operands = [*args[:1], *([function.value] if isinstance(function, ast.Attribute) else [])]
-            yield from ((Kind.NEEDLESS, each, called) for each in operands if scope.holds_data(each))
-            if not args and not keywords:
-                yield from ((Kind.EMPTY, but_with(node, args=[ast.Name(name)]), name) for name in scope.parameters)
-            if called == "mean":
-                counts = [*scope.counts, *(f"len({name})" for name in scope.parameters[:3])]
-                yield from ((Kind.MERGED, f"(({ast.unparse(operands[0])}) / {count})") for count in counts)
-            for one in keywords:
-                without = but_with(node, keywords=[each for each in keywords if each is not one])
-                yield (
-                    Kind.OPTION if scope.holds_data(one) or one.arg == "axis" else Kind.SETTING,
-                    without,
-                    ast.unparse(one),
-                )
-            for name in dict.fromkeys([*_OFTEN_BY_NAME, getattr(args[-1], "id", "C")]) if args else ():
-                named = but_with(node, args=args[:-1], keywords=[ast.keyword(name, args[-1]), *keywords])
-                if len(args) > 1 or called[:1].isupper():
-                    yield Kind.BY_NAME, named, ast.unparse(args[-1])
-            for name in scope.unused:
-                yield Kind.UNUSED, but_with(node, keywords=[*keywords, ast.keyword(name, ast.Name(name))]), name
-                yield Kind.UNUSED, but_with(node, args=[*args, ast.Name(name)]), name
-            for name in scope.parameters if isinstance(function, ast.Name) and called in scope.helpers else ():
-                yield Kind.DEFAULT, but_with(node, keywords=[*keywords, ast.keyword(name, ast.Name(name))]), name
-            match node:
-                case ast.Call(ast.Name("range"), [ast.Call(ast.Name("len"), [items])]):
-                    yield Kind.POSITIONS, items
-                case ast.Call(ast.Name("range"), [ast.Constant(1), stop]):
-                    yield Kind.BOUND, but_with(node, args=[ast.BinOp(stop, ast.Sub(), ast.Constant(1))])
-                case ast.Call(ast.Name("range"), [stop]):
-                    yield (
-                        Kind.BOUND,
-                        but_with(node, args=[ast.Constant(1), ast.BinOp(stop, ast.Add(), ast.Constant(1))]),
-                    )
-                    yield Kind.BOUND, but_with(node, args=[ast.Constant(1), stop])
+        case ast.Call():
+            yield from _other_steps(node, scope)
+            yield from _other_arguments(node, scope)
+            yield from _other_ranges(node)
+
+
+def _other_steps(node: ast.Call, scope: Scope) -> Iterator[Repair]:
+    """No call at all, or something else in its place."""
+    function, args, called = node.func, node.args, _called(node)
+    owners = [function.value] if isinstance(function, ast.Attribute) else []
+    operands = [*args[:1], *owners]
+    yield from ((Kind.NEEDLESS, each, called) for each in operands if scope.holds_data(each))
+    if owners and called in ("max", "min") and len(args) == 2:
+        yield Kind.FUNCTION, but_with(node, func=ast.Name(called)), called
+    if owners and called == "reshape":
+        yield Kind.RESHAPED, ast.Attribute(owners[0], "T")
+    if len(args) == 2 and called == "sum":
+        yield Kind.SUMMED, ast.BinOp(but_with(node, args=args[:1]), ast.Add(), args[1]), ast.unparse(args[1])
+    if operands and called == "mean":
+        counts = [*scope.counts, *(f"len({name})" for name in scope.parameters[:3])]
+        yield from ((Kind.MERGED, f"(({ast.unparse(operands[0])}) / {count})") for count in counts)
+    if args and called == "exp":
+        yield Kind.EXPONENT, ast.BinOp(ast.Constant(10.0), ast.Pow(), args[0])
+
+
+def _other_arguments(node: ast.Call, scope: Scope) -> Iterator[Repair]:
+    args, keywords, called = node.args, node.keywords, _called(node)
+
+    def given(name: str, value: ast.expr) -> ast.Call:
+        return but_with(node, keywords=[*keywords, ast.keyword(name, value)])
+
+    if isinstance(node.func, ast.Attribute) and called in ALONG_AN_AXIS:
+        yield from ((Kind.AXIS, given("axis", ast.Constant(axis))) for axis in (0, 1))
+    if len(args) > 1:
+        yield Kind.TOGETHER, but_with(node, args=[ast.Tuple(args)]), called
+    if not args:
+        yield from ((Kind.EMPTY, but_with(node, args=[ast.Name(name)]), name) for name in scope.parameters)
+    for one in keywords:
+        without = but_with(node, keywords=[each for each in keywords if each is not one])
+        yield Kind.OPTION if scope.holds_data(one) or one.arg == "axis" else Kind.SETTING, without, ast.unparse(one)
+    if len(args) > 1 or (args and called[:1].isupper()):
+        for name in dict.fromkeys([*_OFTEN_BY_NAME, getattr(args[-1], "id", "C")]):
+            yield Kind.BY_NAME, but_with(given(name, args[-1]), args=args[:-1]), ast.unparse(args[-1])
+    for name in scope.unused:
+        yield Kind.UNUSED, given(name, ast.Name(name)), name
+        yield Kind.UNUSED, but_with(node, args=[*args, ast.Name(name)]), name
+    if isinstance(node.func, ast.Name) and called in scope.helpers:
+        yield from ((Kind.DEFAULT, given(name, ast.Name(name)), name) for name in scope.parameters)
+
+
+def _other_ranges(node: ast.Call) -> Iterator[Repair]:
+    match node:
+        case ast.Call(ast.Name("range"), [ast.Call(ast.Name("len"), [items])]):
+            yield Kind.POSITIONS, items
+        case ast.Call(ast.Name("range"), [ast.Constant(1), stop]):
+            yield Kind.BOUND, but_with(node, args=[ast.BinOp(stop, ast.Sub(), ast.Constant(1))])
+        case ast.Call(ast.Name("range"), [stop]):
+            yield Kind.BOUND, but_with(node, args=[ast.Constant(1), ast.BinOp(stop, ast.Add(), ast.Constant(1))])
+            yield Kind.BOUND, but_with(node, args=[ast.Constant(1), stop])
+
+
+def _called(node: ast.Call) -> str:
+    return ast.unparse(node.func).rpartition(".")[2]

@@ -16,7 +16,7 @@ from grader.engine.checking.failure import Call
 from grader.engine.checking.forms import numbers_in
 from grader.engine.checking.locating.edits import plain_text
 from grader.engine.checking.locating.quantities import Quantity, is_same, quantities_of
-from grader.engine.checking.locating.reading import Reading
+from grader.engine.checking.locating.reading import Reading, head_of
 from grader.engine.checking.locating.trial import Trial, is_small
 from grader.engine.sandbox.worker import wire
 
@@ -37,16 +37,22 @@ class Departure(NamedTuple):
     mended: set[str]
     is_picked: bool
     """Whether it is the value of one round of a loop, kept under some condition."""
+    telltale: list[ast.stmt]
+    """Those of the doubted that run in the calls that go wrong, and in none that go right."""
 
 
 class _Trace(NamedTuple):
     seen: dict[ast.expr, list[Any]]
     quantities: dict[_Key, Quantity]
+    is_right: bool
+
+    def ran(self, statement: ast.stmt) -> bool:
+        return any(node in self.seen for node in ast.walk(head_of(statement)))
 
 
 class Departures:
     def __init__(self, reading: Reading, trial: Trial) -> None:
-        self._reading, self._trial, self._tolerance = reading, trial, trial.question.tolerance
+        self.reading, self._trial, self._tolerance = reading, trial, trial.question.tolerance
         self._nodes = list(_expressions(reading.function))
         self._known: dict[int, tuple[Any, dict[_Key, Quantity]]] = {}
         self._text_without = cache(lambda node: _rewritten(reading.function, {node: partial(self._given, node)}))
@@ -56,12 +62,12 @@ class Departures:
 
     def first(self) -> Departure | None:
         """Within a line, a part that is already some quantity is likelier to fit by accident than to be the slip."""
-        parameters = [each.arg for each in self._reading.function.args.args]
+        parameters = [each.arg for each in self.reading.function.args.args]
 
         def rank(node: ast.expr) -> tuple[int, ...]:
             text = ast.unparse(node)
-            is_known = bool(self._meaning_of(node)) and text.partition("(")[0] not in self._trial.question.builds_on
-            return self._reading.quote(node).line, text in parameters or is_known, len(text)
+            is_known = self.is_known(node) and text.partition("(")[0] not in self._trial.question.builds_on
+            return self.reading.quote(node).line, text in parameters or is_known, len(text)
 
         return self._among(sorted(self._nodes, key=rank))
 
@@ -71,12 +77,16 @@ class Departures:
         # A loop's whole outcome passes in the place of each round's share, and is not what belongs there.
         return None if found and not found.quantity.is_in_turn and self._varies(found.node) else found
 
+    def is_known(self, node: Any) -> bool:
+        """It gives one of the quantities in every call."""
+        return bool(self._meaning_of(node))
+
     def _varies(self, node: ast.expr) -> bool:
         rounds = (pairwise(trace.seen.get(node, [])) for trace in self._traces)
         return any(str(earlier) != str(later) for pairs in rounds for earlier, later in pairs)
 
     def _among(self, nodes: list[ast.expr]) -> Departure | None:
-        nodes = [node for node in nodes if self._traces and not self._reading.only_holds_values(node)]
+        nodes = [node for node in nodes if self._traces and not self.reading.only_holds_values(node)]
         candidates = [(node, key) for node in nodes for key in self._might_stand_for(node)]
         candidates.sort(key=lambda found: self._is_final(found[1]))  # the whole result says least of the slip
         for found in islice(self._trial.sift(candidates, self._source), _MOST_CHECKED):
@@ -86,7 +96,7 @@ class Departures:
 
     def _widest(self, node: ast.expr, key: _Key) -> ast.expr:
         """The mean of one number is that number, so what goes into a call may do as well as the call."""
-        call = self._reading.call_taking(node)
+        call = self.reading.call_taking(node)
         is_same = call in self._nodes and any(self._trial.sift([(call, key)], self._source))
         return self._widest(call, key) if is_same else node
 
@@ -99,11 +109,11 @@ class Departures:
             fits = [self._fits(trace, node, key) for trace in self._traces if node in trace.seen]
             # A constant that is sometimes right is reached when it should not be, and is not itself at fault.
             is_innocent = all(fits) or (is_fixed and any(fits) and isinstance(quantity.values[0], str | set))
-            is_apt = quantity.is_truth == self._reading.is_condition(node)
+            is_apt = quantity.is_truth == self.reading.is_condition(node)
             # The right result would do anywhere on its way out, so it is put only where it is plainly meant.
             if self._is_final(key) and not (isinstance(node, ast.Constant | ast.Set | ast.List) and _has_text(node)):
-                is_apt = is_apt and self._reading.gives_result(node)
-            may_repeat = self._reading.is_in_loop(node) or self._reading.is_helper
+                is_apt = is_apt and self.reading.gives_result(node)
+            may_repeat = self.reading.is_in_loop(node) or self.reading.is_helper
             if is_apt and not is_innocent and (may_repeat or not quantity.is_in_turn):
                 yield key
 
@@ -128,21 +138,23 @@ class Departures:
     def _departure(self, node: ast.expr, key: _Key, mended: set[str]) -> Departure:
         quantity, example = self._traces[0].quantities[key], None
         if is_small(self._trial.failed):
-            seen, quantities = self._trace(self._trial.failed)
+            seen, quantities, _ = self._trace(self._trial.failed)
             pairs = zip(seen.get(node, []), cycle(quantities[key].values))
             example = next((pair for pair in pairs if not is_same(pair[0], pair[1], self._tolerance)), None)
         # Small whole numbers, flags and zeros agree by chance.
         is_telling = not any(isinstance(value, int) or _is_zero(value) for value in self._traces[0].seen[node])
         other = self._meaning_of(node) if is_telling else ""
-        is_picked = self._varies(node) and not quantity.is_in_turn and self._reading.is_guarded(node)
+        is_picked = self._varies(node) and not quantity.is_in_turn and self.reading.is_guarded(node)
         follows_branches = self._is_final(key) == bool(names_read(node))
         # What is as wrong as the departure itself is not known to be right, though it is some quantity.
-        doubted = self._reading.sources_of(
+        doubted = self.reading.sources_of(
             node, lambda part: self._meaning_of(part) not in ("", other), follows_branches
         )
-        return Departure(
-            node, quantity, other if other != quantity.meaning else "", example, doubted, mended, is_picked
-        )
+        wrong, right = ([each for each in self._traces if each.is_right == verdict] for verdict in (False, True))
+        doubted = [each for each in doubted if any(trace.ran(each) for trace in wrong)]
+        telltale = [each for each in doubted if right and not any(trace.ran(each) for trace in right)]
+        other = other if other != quantity.meaning else ""
+        return Departure(node, quantity, other, example, doubted, mended, is_picked, telltale)
 
     def _quantities(self, arguments: dict[str, Any]) -> dict[_Key, Quantity]:
         if id(arguments) not in self._known:
@@ -151,21 +163,22 @@ class Departures:
         return self._known[id(arguments)][1]
 
     def _trace(self, call: Call) -> _Trace:
-        name, callers = self._trial.failed.name, self._reading.callers
-        noted = _rewritten(self._reading.function, {node: _noting(at) for at, node in enumerate(self._nodes)})
+        name, callers = self._trial.failed.name, self.reading.callers
+        noted = _rewritten(self.reading.function, {node: _noting(at) for at, node in enumerate(self._nodes)})
         source = f"__noted__ = __notes__()\n{callers}{noted}\n{name} = __noted__.of({name})"
         seen = self._trial.value_of(source, call) or {}
-        return _Trace({self._nodes[int(at)]: values for at, values in seen.items()}, self._quantities(call.arguments))
+        by_node = {self._nodes[int(at)]: values for at, values in seen.items()}
+        return _Trace(by_node, self._quantities(call.arguments), self._trial.is_right(call))
 
     def _given(self, node: ast.expr, copied: Any) -> ast.expr:
         """A variable that the loop fails to set keeps the value, for its other uses in the same round."""
         given = ast.Call(ast.Name("__given__"), [], [])
-        return ast.NamedExpr(copied, given) if self._reading.is_never_renewed(node) else given
+        return ast.NamedExpr(copied, given) if self.reading.is_never_renewed(node) else given
 
     def _source(self, candidate: tuple[ast.expr, _Key], arguments: dict[str, Any]) -> str:
         node, key = candidate
         values = json.dumps(wire.encode(self._quantities(arguments)[key].values))
-        return f"__given__ = __in_turn__({values!r})\n{self._reading.callers}{self._text_without(node)}"
+        return f"__given__ = __in_turn__({values!r})\n{self.reading.callers}{self._text_without(node)}"
 
 
 def _is_zero(value: Any) -> bool:

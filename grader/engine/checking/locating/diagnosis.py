@@ -9,18 +9,17 @@ import numpy as np
 
 from grader.engine.checking.describe import shown
 from grader.engine.checking.explaining.likeness import is_reversed
-from grader.engine.checking.explaining.rules import first_sentence, names_read
+from grader.engine.checking.explaining.rules import first_sentence
 from grader.engine.checking.explaining.surprises import surprises_in
 from grader.engine.checking.failure import Failure
 from grader.engine.checking.forms import numbers_in
 from grader.engine.checking.locating.departure import Departure, Departures
 from grader.engine.checking.locating.edits import Edit
 from grader.engine.checking.locating.kinds import Kind
-from grader.engine.checking.locating.mending import mending_edit
+from grader.engine.checking.locating.mending import Mending, mendings
 from grader.engine.checking.locating.reading import Reading, head_of
-from grader.engine.checking.locating.scope import Scope
 from grader.engine.checking.locating.trial import Trial
-from grader.engine.plumbing.language import tr
+from grader.engine.plumbing.language import tr, translatable
 from grader.engine.result import Code
 from grader.engine.sandbox.worker.wire import Opaque
 from grader.engine.submission.statements import place
@@ -45,54 +44,76 @@ def diagnose(readings: list[Reading], trial: Trial, failure: Failure) -> Diagnos
 
     The first of `readings` is the answer's, and the others are its helpers'.
     """
-    reading, edit, mended = mending_edit(readings, trial, failure)
-    if edit and trial.question.steps is None:
-        return _within(reading, _of_edit(edit, reading, mended))
+    found = mendings(readings, trial, failure)
+    reading, edit = found[0][:2] if found else (readings[0], None)
+    if edit and (trial.question.steps is None or edit.kind == Kind.SHADOWED):
+        return _within(reading, _of_mendings(found))
     departures = Departures(reading, trial)
     if edit is None or edit.kind.value.may_compensate:
         first = departures.first()
         if first and _tells_more(first, edit, reading):
-            return _deepest(first, reading, readings, trial)
-    if edit is None:
+            return _deepest(first, departures, readings, trial)
+    # A line that gives just what a right answer has there is not the one to change.
+    found = [each for each in found if not _is_in_sound_line(each, departures)] or found
+    if not found:
         return None
-    found, around = _of_edit(edit, reading, mended), departures.around(edit.nodes[0])
+    diagnosis, edit = _of_mendings(found), found[0].edit
+    around = departures.around(edit.nodes[0])
     if around and _adds_to(edit, around):
         # Told what belongs there, a student has no need of the other variable's name.
         if around.node is edit.nodes[0] and edit.kind in (Kind.VARIABLE, Kind.NUMBER):
-            del found.advice[0]
-        found.advice.extend(_should_be(around, reading))
-    return _within(reading, found)
+            del diagnosis.advice[0]
+        diagnosis.advice.extend(_should_be(around, reading))
+    return _within(reading, diagnosis)
+
+
+def _is_in_sound_line(mending: Mending, departures: Departures) -> bool:
+    statement = mending.reading.statement_of(mending.edit.nodes[0])
+    return isinstance(statement, ast.Assign) and departures.is_known(statement.value)
+
+
+def _of_mendings(found: list[Mending]) -> Diagnosis:
+    (reading, edit, mended), *rivals = found
+    diagnosis = _of_edit(edit, reading, mended)
+    for rival in rivals:
+        text = tr("Or the slip is on this line, where the same kind of change works too. Compare the two:")
+        diagnosis.advice.extend([text, listed(reading.quote(rival.edit.nodes[0]))])
+    if edit.kind == Kind.SHADOWED:
+        places = {"earlier": reading.replaced[-1].where, "later": reading.where}
+        diagnosis.advice.insert(0, tr("The earlier one is at {earlier}, and the later one at {later}.", **places))
+    return diagnosis
 
 
 def _within(reading: Reading, found: Diagnosis) -> Diagnosis:
     if not reading.is_helper:
         return found
     aside = tr("That line is in your helper `{name}` ({where}).", name=reading.function.name, where=reading.where)
-    return found._replace(advice=[aside, *found.advice], quote=found.quote or reading.whole)
+    return found._replace(advice=[*found.advice, aside], quote=found.quote or reading.whole)
 
 
-def _deepest(departure: Departure, reading: Reading, helpers: list[Reading], trial: Trial) -> Diagnosis:
+def _deepest(departure: Departure, departures: Departures, helpers: list[Reading], trial: Trial) -> Diagnosis:
     """A call that gives a wrong value may be right in itself, and the slip in the helper that it calls."""
-    names = {name for each in [departure.node, *map(head_of, departure.doubted)] for name in names_read(each)}
-    called = [each for each in helpers if each.is_helper and each is not reading and each.function.name in names]
-    for helper in called:
-        if (inner := Departures(helper, trial).first()) and inner.quantity.is_named:
-            return _deepest(inner, helper, [each for each in helpers if each is not reading], trial)
+    reading, parts = departures.reading, [departure.node, *map(head_of, departure.doubted)]
+    nodes = [node for part in parts for node in ast.walk(part)]
+    cleared = [node.func for node in nodes if isinstance(node, ast.Call) and departures.is_known(node)]
+    names = {node.id for node in nodes if isinstance(node, ast.Name) and node not in cleared}
+    others = [each for each in helpers if each.is_helper and each is not reading]
+    called = [each for each in others if each.function.name in names]
+    # No helper can make up for an argument that it is never given.
+    for helper in called if not reading.unused else ():
+        inside = Departures(helper, trial)
+        if (inner := inside.first()) and inner.quantity.is_named:
+            return _deepest(inner, inside, others, trial)
     return _within(reading, _of_departure(departure, reading, called))
 
 
 def suspects(helpers: list[Reading]) -> list[str]:
     """With any argument that one of them ignores, which is the likeliest lead."""
-    told = [
-        tr(
-            "Your helper `{name}` ({where}) never uses `{unused}`.",
-            name=each.function.name,
-            where=each.where,
-            unused=name,
-        )
-        for each in helpers
-        for name in Scope.of(each.function, (), ()).unused[:1]
-    ]
+    ignores = translatable("Your helper `{name}` ({where}) never uses `{unused}`.")
+    told = [tr(ignores, name=one.function.name, where=one.where, unused=one.unused[0]) for one in helpers if one.unused]
+    if len(helpers) == 1 and not told and len(lines := helpers[0].lines) <= _MOST_DOUBTED:
+        lead = tr("The slip may be inside your helper `{name}`:", name=helpers[0].function.name)
+        return [lead, *map(listed, lines), *surprises_in([helpers[0].function])]
     names = ", ".join(f"`{each.function.name}`" for each in helpers[:_MOST_DOUBTED])
     return told or [tr("The slip may also be inside a helper of yours: {names}.", names=names)] * bool(helpers)
 
@@ -127,11 +148,11 @@ def _of_edit(edit: Edit, reading: Reading, mended: set[str]) -> Diagnosis:
     for other in others:
         line = reading.quote(other).line
         if (line, part) == (quote.line, not isinstance(other, ast.stmt) and reading.named(other)):
-            advice.append(tr("The same goes for the other `{piece}` there.", piece=reading.spelling(other)))
+            advice.append(tr("The other `{piece}` there has the same slip.", piece=reading.spelling(other)))
         elif isinstance(other, ast.stmt):
-            advice.append(tr("The same goes for line {line}.", line=line))
+            advice.append(tr("Line {line} has the same slip.", line=line))
         else:
-            advice.append(tr("The same goes for {part} on line {line}.", part=reading.named(other), line=line))
+            advice.append(tr("The same slip is in {part} on line {line}.", part=reading.named(other), line=line))
     shown_alone = None if edit.kind.value.is_of_place else quote
     return Diagnosis(
         heading.format(**fields), advice, quote.line, shown_alone, mended, not edit.kind.value.may_compensate
@@ -141,6 +162,10 @@ def _of_edit(edit: Edit, reading: Reading, mended: set[str]) -> Diagnosis:
 def _of_departure(departure: Departure, reading: Reading, helpers: list[Reading]) -> Diagnosis:
     quote, advice = reading.quote(departure.node), list(_should_be(departure, reading))
     name = reading.spelling(departure.node)
+    if name in (each.function.name for each in helpers):
+        heading = tr("Line {line} names your function `{name}`, and does not call it.", line=quote.line, name=name)
+        advice.append(tr("A function runs only with round brackets after its name, and its arguments inside them."))
+        return Diagnosis(heading, advice, quote.line, quote, departure.mended, is_firm=True)
     if reading.is_unset(departure.node):
         heading = tr("Line {line} uses `{name}`, which the function never works out.", line=quote.line, name=name)
         advice.append(tr("Add a line above it that gives `{name}` that value.", name=name))
@@ -161,6 +186,11 @@ def _of_departure(departure: Departure, reading: Reading, helpers: list[Reading]
             tr("Look at the condition under which that line runs, and at what the condition compares with."),
         ]
         return Diagnosis(heading, advice, quote.line, None, departure.mended, is_firm=False)
+    if len(departure.telltale) == 1:
+        quote = reading.quote(departure.telltale[0])
+        heading = tr("Line {line} runs in the calls that go wrong, and in none that go right.", line=quote.line)
+        advice = [*surprises_in([head_of(departure.telltale[0])]), *advice, *suspects(helpers)]
+        return Diagnosis(heading, advice, quote.line, quote, departure.mended, is_firm=False)
     advice += surprises_in([departure.node, *map(head_of, departure.doubted)])
     if not departure.doubted:
         heading = tr("Line {line} is where the values first go wrong.", line=quote.line)
@@ -184,9 +214,9 @@ def listed(code: Code, beside: Code | None = None) -> str:
 def _should_be(departure: Departure, reading: Reading) -> Iterator[str]:
     fields = {"part": reading.named(departure.node), "meaning": departure.quantity.meaning}
     if departure.quantity.is_split:
-        yield tr("As the loop goes round, {part} should give, one entry at a time, {meaning}.", **fields)
+        yield tr("In the place of {part}, the loop needs, one entry in each round, {meaning}.", **fields)
     elif departure.quantity.is_in_turn:
-        yield tr("As the loop goes round, {part} should give {meaning}.", **fields)
+        yield tr("In the place of {part}, the loop needs {meaning}.", **fields)
     else:
         yield tr("In the place of {part}, the code needs {meaning}.", **fields)
     if departure.mistaken_for:

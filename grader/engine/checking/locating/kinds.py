@@ -13,11 +13,18 @@ class Advice(NamedTuple):
     """Whether it is about where a line stands, which only the whole function can show."""
     may_compensate: bool = False
     """Whether such an edit often makes up for a slip further up, and does not undo it."""
+    has_rivals: bool = False
+    """Whether the same kind of edit on another line may do as well."""
 
 
 class Kind(Enum):
     """Where several edits mend a function, the first of these is likeliest to undo what the student did."""
 
+    SHADOWED = Advice(
+        "`{detail}` is defined twice, and the later `def` replaces the earlier one for the whole file. This question "
+        "needs the earlier one, so give one of them another name, in its calls too.",
+        is_of_place=True,
+    )
     UNKNOWN = Advice(
         "Line {line}: nothing here is called {part}. That name may come from an example, or from another function. "
         "Compare it with `{detail}`, which you do have.",
@@ -53,7 +60,8 @@ class Kind(Enum):
     )
     EXTRA = Advice(
         "Line {line} is a step that the question does not ask for. That step spoils a result that was right without "
-        "it, so take it out."
+        "it, so take it out.",
+        has_rivals=True,
     )
     BRANCH = Advice(
         "The `if` on line {line} is tested even when the one above it held. Its branches then replace that result. "
@@ -102,10 +110,14 @@ class Kind(Enum):
         "Line {line}: {part} goes by pandas' labels, not by position. Labels stay with their rows when those are "
         "sorted, and a slice of labels includes its end. `.iloc` counts positions."
     )
+    SET = Advice(
+        "Line {line}: the curly brackets in {part} make a set. A set has no order, and holds equal values only once. "
+        "Square brackets make a list."
+    )
     LISTED = Advice("Line {line}: the square brackets in {part} make a list. Only round brackets group a calculation.")
     WRAPPED = Advice(
-        "Line {line}: the square brackets in {part} put `{detail}` in a list of its own. That adds a dimension, which "
-        "is not wanted here."
+        "Line {line}: the brackets in {part} put `{detail}` inside a list or a tuple of its own. That makes one "
+        "single item of it, which is not wanted here."
     )
     BRACKETS = Advice(
         "Line {line}: {part} is worked out in the wrong order. `**` comes before `*` and `/`, and those before `+` "
@@ -123,13 +135,14 @@ class Kind(Enum):
         "Line {line}: `*` is the wrong product in {part}. It works entry by entry, and `@` is the matrix product."
     )
     EMPTY = Advice(
-        "Line {line}: {part} is given nothing, and needs `{detail}`. It does not find that by itself, whatever other "
+        "Line {line}: {part} is not given `{detail}`, and needs it. It does not find that by itself, whatever other "
         "lines do with it."
     )
     BY_NAME = Advice(
         "Line {line}: `{detail}` is given by position, and so is read as another argument. Give it by name, as "
         "`name=value`: `help` on the function lists the names."
     )
+    INTEGERS = Advice("Line {line}: {part} makes whole numbers, and so drops every fraction. Which type keeps them?")
     SETTING = Advice(
         "Line {line}: the setting `{detail}` is at fault. If the handout speaks of that setting, what does it ask "
         "for? If not, leave the setting out."
@@ -158,6 +171,10 @@ class Kind(Enum):
     CROSSED = Advice(
         "Line {line}: the two `for`s in {part} combine every item with every other. To go through both sequences side "
         "by side, use one `for`, with `zip`."
+    )
+    FILTERED = Advice(
+        "Line {line}: the `if` in {part} leaves items out. What fails that test is dropped, and is never seen again. "
+        "Each item gives what stands before the `for`: what should that be?"
     )
     FLATTENED = Advice(
         "Line {line}: the two `for`s in {part} make one flat list. For a table, each row needs square brackets and a "
@@ -189,15 +206,20 @@ class Kind(Enum):
         "Line {line}: {part} is not given `{detail}`, so it uses its own default. Your `{detail}` reaches another "
         "function only if you pass it on."
     )
+    EXPONENT = Advice(
+        "Line {line}: {part} is a power of e, 2.718, and not of ten. In a number such as `1e-3`, the `e` stands for "
+        "'times ten to the power of', and the number is typed just so."
+    )
     NEEDLESS = Advice(
         "Line {line}: the `{detail}` in {part} is not needed. What goes into `{detail}` is already what this step "
-        "needs."
+        "needs.",
+        has_rivals=True,
     )
     SUMMED = Advice(
         "Line {line}: {part} does not add `{detail}` in. `sum` adds up only its first argument, and NumPy's reads the "
         "second as an axis. To add two things, use `+`."
     )
-    TERM = Advice("Line {line}: the `{detail}` in {part} has no place in this step.")
+    TERM = Advice("Line {line}: the `{detail}` in {part} has no place in this step.", has_rivals=True)
     ABOVE = Advice(
         "Line {line} is inside {detail}, and should not be. That step should be done beforehand: move it above that "
         "line, with the same indent.",
@@ -235,10 +257,11 @@ class Kind(Enum):
         "right: which of the two should change?"
     )
     NEIGHBOURS = Advice(
-        "Line {line}: the two arguments or items `{detail}` are in the wrong order. Which of the two belongs first?"
+        "Line {line}: `{detail}` is in the wrong order. Which of the two belongs first?", has_rivals=True
     )
     SWAPPED = Advice(
-        "Line {line}: the parts of {part} are in the wrong order. Which part of that expression belongs first?"
+        "Line {line}: the parts of {part} are in the wrong order. Which part of that expression belongs first?",
+        has_rivals=True,
     )
     INDICES = Advice(
         "Line {line}: the two indices in {part} are in the wrong order. The first picks an item, and the second picks "
@@ -252,8 +275,7 @@ class Kind(Enum):
         "Line {line}: {part} gives the wrong answer when its two sides are equal. Should equality count here, or not?"
     )
     COMPARISON = Advice(
-        "Line {line}: the comparison in {part} is the wrong way round. Say in words when it should hold, and read "
-        "yours aloud."
+        "Line {line}: {part} makes the wrong comparison. Say in words when it should hold, and read yours aloud."
     )
     CONDITION = Advice(
         "Line {line}: {part} picks the wrong branch. Work it out by hand for this call: is it True or False, and "
@@ -264,7 +286,9 @@ class Kind(Enum):
         "which does the handout say?"
     )
     OPERATOR = Advice(
-        "Line {line}: {part} has the wrong sign or operator. The values in it are right: what should be done with them?"
+        "Line {line}: {part} has the wrong sign or operator. The values in it are right: what should be done with "
+        "them?",
+        has_rivals=True,
     )
     FLOATS = Advice(
         "Line {line}: {part} holds integers, which keep no fractions. Make it floats here, before anything is worked "
@@ -285,14 +309,21 @@ class Kind(Enum):
         "is one column, and `a[0, 2]` is one entry."
     )
     COLUMN = Advice(
-        "Line {line}: {part} mixes up rows and columns. `a[1]` is a row, and `a[:, 1]` is a column: which do you need?"
+        "Line {line}: {part} mixes up rows and columns. In an array, `a[1]` is a row, and `a[:, 1]` is a column: "
+        "which do you need?"
+    )
+    EACH = Advice(
+        "Line {line}: {part} is one whole item of `{detail}`, and not that entry of each item. For a column of a "
+        "list, go through its items with a `for`, or make it an array, where `a[:, 0]` is a column."
     )
     START = Advice(
-        "Line {line}: {part} leaves out the first entry or row. Python counts from 0, so where should it start?"
+        "Line {line}: {part} leaves out the first entry or row. Python counts from 0, so where should it start?",
+        has_rivals=True,
     )
     SLICE = Advice(
         "Line {line}: {part} takes the wrong part of the array. `a[:3]` is the first three, `a[3:]` is the rest and "
-        "`a[:]` is all: which entries does this step need?"
+        "`a[:]` is all: which entries does this step need?",
+        has_rivals=True,
     )
     SEVERAL = Advice(
         "Line {line}: the colon in {part} picks several items, where one is needed. `a[:3]` is the first three, and "
@@ -308,7 +339,8 @@ class Kind(Enum):
     )
     BOUND = Advice(
         "Line {line}: {part} is off by one. Positions count from 0, and a range or a slice stops before its end. "
-        "Write down the first and the last value that you need here, and those that you get."
+        "Write down the first and the last value that you need here, and those that you get.",
+        has_rivals=True,
     )
     ITEM = Advice("Line {line}: {part} has one item too many. The `{detail}` in it has no place in this step.")
     UNUSED_FACTOR = Advice(
@@ -340,6 +372,10 @@ class Kind(Enum):
         "Line {line} stores into {part}, which is the wrong variable. Compare it with `{detail}`: which of the two "
         "should change here?"
     )
+    SPLIT = Advice(
+        "Line {line}: {part} is taken from the wrong data. Which split is this step meant to use, and which rows of "
+        "it? Inputs and their targets are picked alike."
+    )
     INDEX = Advice(
         "Line {line}: {part} picks the wrong entries. Which positions does its index stand for, and which does this "
         "step need?"
@@ -360,12 +396,13 @@ class Kind(Enum):
     )
     NUMBER = Advice(
         "Line {line}: {part} is not the right number here. Should it be another number, or come from the arguments, "
-        "so that it fits any data? If it stands for a position, Python counts from 0.",
+        "so that it fits any data?",
         may_compensate=True,
     )
     INNER = Advice(
         "Line {line}: {part} does too much. `{detail}` is already what is needed here, and what is done to it spoils "
-        "it."
+        "it.",
+        has_rivals=True,
     )
     OPTION = Advice(
         "Line {line}: `{detail}` spoils the result. The call works without that argument: does the question ask for it?"
@@ -382,6 +419,10 @@ class Kind(Enum):
         "Line {line}: {part} gives floats, where whole numbers are needed. Even 2.0 is no index and no count. "
         "`range`, `len` and `//` give whole numbers, and `int` makes one.",
         only_for="(Type|Index)Error.*(integer|indices)",
+    )
+    UNLISTED = Advice(
+        "Line {line}: {part} is not a list, so the `+` beside it joins nothing. `+` joins two lists, and adds numbers "
+        "and arrays. Square brackets make a list of one item."
     )
     UPRIGHT = Advice(
         "Line {line}: {part} is flat, where a column is needed. Beside a table, a flat array acts as a row, and `.T` "
@@ -401,6 +442,7 @@ class Kind(Enum):
     PART = Advice(
         "Line {line}: {part} is only a part, where the whole is needed. What do the square brackets leave out?",
         may_compensate=True,
+        has_rivals=True,
     )
     WHOLE = Advice(
         "Line {line}: {part} is used whole, where only a part of it is meant. Which entries is this step about? Pick "
@@ -408,7 +450,7 @@ class Kind(Enum):
         may_compensate=True,
     )
     HELPER = Advice(
-        "Line {line}: {part} has missed a step. Elsewhere the data goes through `{detail}` first, but not here."
+        "Line {line}: {part} has missed a step. It has not been through `{detail}`, as your other data has."
     )
     SQUARE = Advice("Line {line}: {part} lacks a power. What does the formula square?", may_compensate=True)
     ROOT = Advice(
@@ -427,7 +469,9 @@ class Kind(Enum):
         may_compensate=True,
     )
     FACTOR = Advice(
-        "Line {line}: {part} lacks a factor. What should it be multiplied or divided by?", may_compensate=True
+        "Line {line}: {part} lacks a factor. What should it be multiplied or divided by?",
+        may_compensate=True,
+        has_rivals=True,
     )
 
 

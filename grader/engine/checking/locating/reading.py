@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from grader.engine.checking.explaining.rules import lines_of, names_read
@@ -10,6 +10,7 @@ from grader.engine.checking.locating.edits import can_be_edited, plain_text
 from grader.engine.plumbing.language import tr, translatable
 from grader.engine.result import Code
 from grader.engine.submission.outline import Function, bound_names
+from grader.engine.submission.program import Program
 from grader.engine.submission.quoting import definition_of, quote
 from grader.engine.submission.statements import Statement
 
@@ -25,18 +26,27 @@ def head_of(statement: Any) -> ast.AST:
     return getattr(statement, "test", None) or getattr(statement, "iter", statement)
 
 
-def readings_of(answer: Function, helpers: list[Function]) -> list["Reading"]:
+def readings_of(answer: Function, program: Program, questions: Collection[str]) -> list["Reading"]:
     """The answer's own, and then its helpers'. There are none if it is no plain function."""
     if answer.owner or not definition_of(answer):
         return []
-    found = [(node, each.statement) for each in [answer, *helpers] if (node := definition_of(each))]
-    texts = [f"{plain_text(node)}\n" * can_be_edited(node) for node, _ in found]
-    return [Reading(*each, "".join(texts[:at] + texts[at + 1 :]) if at else "") for at, each in enumerate(found)]
+    functions = [answer, *program.helpers_of(answer, questions)]
+    found = {each: node for each in functions if (node := definition_of(each))}
+    texts = {each: f"{plain_text(node)}\n" * can_be_edited(node) for each, node in found.items()}
+    readings = [Reading(found.pop(answer), answer.statement)]
+    for helper, node in found.items():
+        callers = "".join(text for each, text in texts.items() if each is not helper)
+        readings.append(Reading(node, helper.statement, callers, program.replaced_by(helper)))
+    return readings
 
 
 class Reading:
-    def __init__(self, function: ast.FunctionDef, statement: Statement, callers: str = "") -> None:
+    def __init__(
+        self, function: ast.FunctionDef, statement: Statement, callers: str = "", replaced: Sequence[Function] = ()
+    ) -> None:
         self.function, self._statement = function, statement
+        self.replaced = replaced
+        """Earlier functions of the same name."""
         self.callers = callers
         """For a helper, the definitions that must be made again for a changed copy of it to be called."""
         self._parents = {node: parent for parent in ast.walk(function) for node in ast.iter_child_nodes(parent)}
@@ -52,6 +62,18 @@ class Reading:
     @property
     def whole(self) -> Code:
         return quote(self._statement, self.function.lineno, self.function.end_lineno)
+
+    @property
+    def lines(self) -> list[Code]:
+        statements = [node for node in self._parents if isinstance(node, ast.stmt)][
+            bool(ast.get_docstring(self.function)) :
+        ]
+        return [self.quote(each) for each in sorted(statements, key=lambda each: each.lineno)]
+
+    @property
+    def unused(self) -> list[str]:
+        """The parameters that it never reads."""
+        return [each.arg for each in self.function.args.args if each.arg not in names_read(self.function)]
 
     def statement_of(self, node: Any) -> ast.stmt:
         return node if isinstance(node, ast.stmt) else self.statement_of(self._parents[node])

@@ -5,12 +5,11 @@ import copy
 from collections.abc import Iterator
 from typing import Any
 
-from grader.engine.checking.explaining.rules import names_read
-from grader.engine.checking.explaining.slips import COUNT
 from grader.engine.checking.locating.call_repairs import ALONG_AN_AXIS, of_calls, of_items
 from grader.engine.checking.locating.changes import but_with, changes
 from grader.engine.checking.locating.kinds import Kind, Repair
 from grader.engine.checking.locating.scope import Scope
+from grader.engine.checking.locating.value_repairs import of_values
 
 _LAZY = ("zip", "map", "filter", "enumerate")
 _OTHER_BOUNDARY = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
@@ -23,7 +22,7 @@ def repairs_of(node: Any, parent: Any, scope: Scope) -> Iterator[tuple[Kind, str
         repairs += [*_of_operators(node, parent), *of_calls(node, scope), *_of_constants(node, parent, scope)]
         repairs += _of_loops(node, parent)
         repairs += [(_kind_of_change(node, parent), code, code) for code in changes(node) if code != "pass"]
-        repairs += _of_values(node, parent, scope) if isinstance(node, ast.expr) and not is_called else []
+        repairs += of_values(node, parent, scope) if isinstance(node, ast.expr) and not is_called else []
     for kind, code, *detail in repairs:
         yield kind, code if isinstance(code, str) else f"({ast.unparse(code)})", "".join(detail)
 
@@ -36,7 +35,8 @@ def _kind_of_change(node: ast.AST, parent: ast.AST) -> Kind:
         case ast.Constant(bool()):
             return Kind.FLAG
         case ast.Constant():
-            return Kind.ENTRY if isinstance(parent, ast.Subscript) else Kind.NUMBER
+            is_index = any(isinstance(each, ast.Slice) for each in getattr(parent, "elts", []))
+            return Kind.ENTRY if is_index or isinstance(parent, ast.Subscript) else Kind.NUMBER
         case ast.Attribute() | ast.Name():
             return Kind.FUNCTION
         case ast.Compare():
@@ -61,6 +61,8 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[Repair]:
             if isinstance(value, ast.Subscript):
                 yield Kind.INDICES, ast.Subscript(ast.Subscript(value.value, index), value.slice)
             yield Kind.COLUMN, f"{array}[:, {inner}]"
+            if isinstance(index, ast.Constant) and isinstance(node.ctx, ast.Load):
+                yield Kind.EACH, f"[*zip(*{array})][{inner}]", array
             kept = (each for each in getattr(index, "elts", []) if ast.unparse(each) != ":")
             yield from ((Kind.DIMENSION, ast.unparse(ast.Subscript(value, each))) for each in kept)
             yield from ((Kind.INDEX, array + other) for other in [*scope.indices, "[0]", "[-1]"])
@@ -132,6 +134,10 @@ def _of_operators(node: ast.AST, parent: ast.AST) -> Iterator[Repair]:
                 yield Kind.ENCLOSED, but_with(left, args=[*left.args[:-1], ast.BinOp(left.args[-1], op, right)])
         case ast.Call(_, [*others, ast.BinOp(left, op, right)]):
             yield Kind.ENCLOSED, ast.BinOp(but_with(node, args=[*others, left]), op, right)
+        case ast.Call(_, [*others, ast.Compare(left) as whole]):
+            yield Kind.ENCLOSED, but_with(whole, left=but_with(node, args=[*others, left]))
+        case ast.Tuple([item]):
+            yield Kind.WRAPPED, item, ast.unparse(item)
         case ast.Compare(left, [comparison, *_]):
             yield Kind.CONDITION, left
             if other := _OTHER_BOUNDARY.get(type(comparison)):
@@ -173,6 +179,13 @@ def _of_loops(node: Any, parent: Any) -> Iterator[Repair]:
             outer.generators, vars(inner)["generators"] = vars(inner)["generators"], outer.generators
             yield Kind.NESTING, outer
     match node:
+        case ast.SetComp(item, loops):
+            yield Kind.SET, ast.ListComp(item, loops)
+        case ast.Set(items):
+            yield Kind.SET, ast.List(items)
+        case ast.ListComp(_, [loop]) | ast.GeneratorExp(_, [loop]) if loop.ifs:
+            unfiltered = but_with(node, generators=[but_with(loop, ifs=[])])
+            yield from ((Kind.FILTERED, but_with(unfiltered, elt=item)) for item in (node.elt, loop.ifs[0]))
         case ast.BinOp(ast.List([item]), ast.Mult(), count):
             yield Kind.REPEATED, f"[{ast.unparse(item)} for _ in range({ast.unparse(count)})]"
 
@@ -192,81 +205,3 @@ def _of_constants(node: ast.AST, parent: Any, scope: Scope) -> Iterator[Repair]:
             yield from ((Kind.INITIAL, code) for code in ("float('inf')", "float('-inf')"))
         case ast.Constant(float(number)) if 0 < number < 0.01:
             yield from ((Kind.MAGNITUDE, repr(number * 10**power), f"{number:g}") for power in (-1, 1, -3, -6))
-
-
-def _name_of(node: ast.AST) -> str:
-    """Of a variable, or of the function that a call calls."""
-    return getattr(getattr(node, "func", node), "id", "")
-
-
-def _of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Repair]:
-    """Another value, or another form of this one."""
-    if isinstance(node, ast.Slice | ast.Tuple | ast.Starred) or isinstance(parent, ast.Expr):
-        return
-    code = ast.unparse(node) if isinstance(node, ast.Name | ast.Call | ast.Subscript) else f"({ast.unparse(node)})"
-    is_variable = code in scope.first_set
-    is_number = isinstance(node, ast.Constant) and isinstance(node.value, int | float)
-    is_argument = isinstance(parent, ast.keyword | ast.Call)
-    is_outermost = isinstance(parent, ast.stmt | ast.Tuple) or (is_argument and "append" in ast.unparse(parent))
-    if is_variable or is_number or is_argument or is_outermost:
-        yield from ((Kind.UNUSED, name, name) for name in scope.unused)
-    if is_variable or isinstance(node, ast.Call | ast.Subscript):
-        yield from ((Kind.UNUSED_FACTOR, f"({name} * {code})", name) for name in scope.unused)
-    if is_variable or is_number:
-        is_stale = scope.counters.get(code, node.lineno) < node.lineno
-        kind = Kind.STALE if is_stale else Kind.VARIABLE if is_variable else Kind.NUMBER
-        alike = (name for name in scope.variables_at(node) if (name in scope.lambdas) == (code in scope.lambdas))
-        # A loop's counter is often 0 too, and would be a poor thing to suggest in its place.
-        zero = ["0"] * (is_variable and code not in scope.lambdas)
-        yield from (
-            (Kind.FORGOTTEN if name in scope.forgotten and not is_stale else kind, name, name)
-            for name in [*zero, *alike]
-        )
-    if is_outermost or is_argument:
-        named = (*scope.first_set, *scope.functions)
-        parts = (each for each in ast.walk(node) if isinstance(each, ast.BinOp) or _name_of(each) in named)
-        yield from ((Kind.INNER, each, ast.unparse(each)) for each in parts if each is not node)
-    if is_number or code in scope.counts or COUNT.fullmatch(ast.unparse(node)):
-        counts = (f"{name}.shape[{axis}]" for name in scope.parameters[:4] for axis in (0, 1))
-        yield from ((Kind.NUMBER if is_number else Kind.COUNT, count) for count in counts)
-    if isinstance(parent, ast.Subscript) and parent.value is node:
-        return
-    if isinstance(node, ast.Name) and not is_variable and not isinstance(parent, ast.Attribute):
-        yield from ((Kind.UNKNOWN, name, name) for name in [*scope.functions, *scope.variables_at(node)])
-        yield Kind.UNQUOTED, repr(code)
-    if is_variable:
-        yield Kind.TRANSPOSED, f"{code}.T"
-        yield Kind.BACKWARDS, f"{code}[::-1]"
-        yield from ((Kind.WHOLE, code + index) for index in [*scope.indices, "[1:]", "[:, 1:]", "[0]"])
-        yield from ((Kind.WHOLE, f"{code}[{name}]") for name in scope.unused)
-        yield from (
-            (Kind.HELPER, f"{helper}({code})", helper) for helper in scope.helpers if is_argument or is_outermost
-        )
-    if is_number and isinstance(parent, ast.List | ast.Tuple):
-        yield from ((Kind.SCALAR, f"__import__('numpy').full(len({name}), {code})") for name in scope.parameters[:1])
-    if is_number and isinstance(parent, ast.Assign):
-        yield from ((Kind.NUMBER, f"{name}[0]") for name in scope.variables_at(node))
-    if is_variable and isinstance(parent, ast.Call | ast.BinOp):
-        yield Kind.ARRAY, f"__import__('numpy').array({code})"
-    if is_variable and is_argument:
-        yield Kind.LENGTH, f"len({code})"
-    if isinstance(parent, ast.BinOp | ast.List | ast.Tuple | ast.Call) and not is_number and names_read(node):
-        yield Kind.UPRIGHT, f"{code}[:, None]"
-    if isinstance(node, ast.Subscript | ast.Call) and (is_outermost or isinstance(parent, ast.Subscript)):
-        yield Kind.FIRST, f"{code}[0]"
-    if is_variable or is_outermost:
-        yield Kind.FLAT, f"{code}.ravel()"
-    if is_variable or is_outermost or isinstance(node, ast.BinOp | ast.Subscript):
-        yield Kind.SQUARE, f"({code} ** 2)"
-    if is_variable and isinstance(parent, ast.BinOp | ast.Call):
-        yield Kind.ROOT, f"({code} ** 0.5)"
-    if is_variable or is_outermost:
-        yield from ((Kind.FACTOR, each) for each in (f"(2 * {code})", f"({code} / 2)")[: 1 + is_outermost])
-    if is_outermost or (is_variable and is_argument):
-        yield from ((Kind.UNREDUCED, f"{code}.{way}") for way in ("mean()", "sum()", "mean(axis=0)", "mean(axis=1)"))
-    if is_outermost:
-        yield from ((Kind.FACTOR, f"({code} / {name})") for name in scope.variables_at(node))
-    if is_outermost or code in scope.parameters:
-        yield Kind.FLOATS, f"(1.0 * {code})"
-    if is_outermost or isinstance(node, ast.BinOp):
-        yield Kind.FRACTIONAL, f"__import__('numpy').int_({code})"

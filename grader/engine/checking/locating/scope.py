@@ -73,6 +73,11 @@ class Scope(NamedTuple):
             functions,
         )
 
+    @property
+    def keys(self) -> list[str]:
+        """The texts that could name a column."""
+        return [text for text in self.texts if text[1:-1].isidentifier()]
+
     def holds_data(self, node: ast.AST) -> bool:
         """It is worked out from a variable, unlike a module or a fixed setting."""
         return not names_read(node).isdisjoint(self.first_set)

@@ -32,7 +32,7 @@ class Trial:
         self.question = attempt.function.question
         self.calls = self._calls_to_try()
         """The wrong ones come first, the smallest foremost, since it is put to every candidate."""
-        self.has_wrong_call = bool(self.calls) and not self._is_right(self.calls[0])
+        self.has_wrong_call = bool(self.calls) and not self.is_right(self.calls[0])
         """If not, only a check can tell what is wrong, as with a mean of random draws."""
         self.is_harmful = "changed" in attempt.kinds
         self._steps = 0
@@ -117,12 +117,12 @@ class Trial:
         before = self._before[id(call)]
         is_blind = call is self.failed and not self.has_wrong_call
         # A function that mends by itself depends on more than its lines.
-        if not is_blind and self._is_right(before) != self._is_right(call):
+        if not is_blind and self.is_right(before) != self.is_right(call):
             return []
         calls = self._results(call, candidates, source)
         if is_blind:
             return [each.value is not None and repr(each.value) != repr(before.value) for each in calls]
-        return list(map(self._is_right, calls))
+        return list(map(self.is_right, calls))
 
     def _results(self, call: Call, candidates: Sequence[Candidate], source: Source[Candidate]) -> list[Call]:
         sources = [source(each, call.arguments) for each in candidates]
@@ -143,7 +143,7 @@ class Trial:
             own = [call for call in failed if call and call.name == self.failed.name]
             calls = [*evidence.calls, *own, *filter(evidence.is_right, evidence.made)]
         small = {id(call): call for call in calls if is_small(call)}.values()
-        return sorted(small, key=lambda call: (self._is_right(call), _size(call.arguments)))[:_MOST_CALLS]
+        return sorted(small, key=lambda call: (self.is_right(call), _size(call.arguments)))[:_MOST_CALLS]
 
     def _returning(self, value: Any, call: Call) -> Call:
         try:
@@ -154,7 +154,7 @@ class Trial:
             value = respelt(value, self.question(**call.arguments), self.question.returns)
         return replace(call, value=value)
 
-    def _is_right(self, call: Call) -> bool:
+    def is_right(self, call: Call) -> bool:
         return call.value is not None and (self.question.could_be_right or self._evidence.is_right)(call)
 
 

@@ -1,0 +1,113 @@
+"""Where a change to a right line would make up for the slip, the feedback still leads to the line that has it."""
+
+from textwrap import indent
+
+import pytest
+
+from grader.report.wording import findings
+from tests.scratch import IMPORT, QUESTIONS, SOLUTION
+
+COST = """weights = theta[1:]
+misses = X @ theta - y
+squares = misses**2
+total = sum([float(each) for each in squares])
+return (total + lam * np.sum(weights**2)) / (2 * len(y))"""
+RIDGE = """from sklearn.linear_model import Lasso, LinearRegression, Ridge
+if lam == 0:
+    model = LinearRegression()
+else:
+    model = Ridge(alpha=lam, solver="svd")
+model.fit(X[:, 1:], y)
+return np.append(model.intercept_, model.coef_)"""
+POWERS = """from sklearn.preprocessing import PolynomialFeatures
+column = np.reshape(x, (-1, 1)).astype(float)
+return PolynomialFeatures(degree).fit_transform(column)"""
+SCALING = """source = X if like is None else like
+scaled = [(X[:, j] - source[:, j].mean()) / source[:, j].std() for j in range(1, X.shape[1])]
+return np.column_stack([X[:, 0]] + scaled)"""
+DRAWS = """rng, curves = np.random.default_rng(seed), []
+for size in range(1, len(y) + 1):
+    pairs = []
+    for _ in range(repeats):
+        rows, held = rng.choice(len(y), size), rng.choice(len(y_val), size)
+        theta = train(X[rows], y[rows], lam)
+        own = cost(theta, X[rows], y[rows], 0)
+        pairs.append([own, cost(theta, X_val[held], y_val[held], 0)])
+    curves.append([np.mean([each[0] for each in pairs]), np.mean([each[1] for each in pairs])])
+return np.array(curves).T"""
+TIES = """means = val_scores.mean(axis=1)
+tied = [setting for setting, mean in zip(settings, means) if abs(mean - means.max()) <= 1e-9]
+return tied[0]"""
+TABLE = """if all([error <= acceptable for error in (train_error, val_error)]):
+    return "good fit"
+return "high variance" if val_error > 2 * train_error else "high bias\""""
+STACKED = """rows = np.vstack([X, np.sqrt(lam) * np.eye(X.shape[1])[1:]])
+targets = np.concatenate([y, np.zeros(X.shape[1] - 1)])
+return np.linalg.lstsq(rows, targets, rcond=None)[0]"""
+
+
+def told(scratch, question, body, helpers=""):
+    others = SOLUTION.replace(f"def {question}(", "def unused(")
+    source = f"{IMPORT}{QUESTIONS[question].def_line}\n{indent(body, '    ')}\n{helpers}\n{others}"
+    return findings(scratch.grade(source, question).questions[0])[0]
+
+
+@pytest.mark.parametrize(
+    ("question", "body", "right", "wrong", "words"),
+    [
+        ("cost", COST, "weights**2", "weights[1:]**2", "leaves out the first entry"),
+        ("cost", COST, "in squares]", "in squares**2]", "has no place in this step"),
+        ("cost", COST, "[float(each) for each in squares]", "{float(each) for each in squares}", "make a set"),
+        ("train", RIDGE, "alpha=lam, solver", "solver", "is not given `lam`"),
+        ("train", RIDGE, 'Ridge(alpha=lam, solver="svd")', "Lasso(alpha=lam, tol=1e-9)", "`Lasso`"),
+        ("poly_features", POWERS, "(float)", "(int)", "drops every fraction"),
+        ("poly_features", POWERS, "fit_transform", "fit", "is the wrong function"),
+        ("normalize", SCALING, "[X[:, 0]] +", "X[:, 0] +", "joins nothing"),
+        ("random_learning_curve_errors", DRAWS, "y_val[held]", "y[rows]", "taken from the wrong data"),
+        ("random_learning_curve_errors", DRAWS, "[each[1] for each in pairs]", "pairs[1]", "one whole item"),
+        ("best_setting", TIES, "1e-9", "np.exp(-9)", "a power of e"),
+        ("best_setting", TIES, ") <= 1e-9", " <= 1e-9)", "wrong side of a function's brackets"),
+        (
+            "diagnose",
+            TABLE,
+            " <= acceptable for error in (train_error, val_error)",
+            " for error in (train_error, val_error) if error <= acceptable",
+            "leaves items out",
+        ),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_the_line_with_the_slip_is_quoted(scratch, question, body, right, wrong, words):
+    assert body.count(right) == 1
+    finding = told(scratch, question, body.replace(right, wrong))
+    assert wrong in finding.quote.text and words in finding.title + finding.hint
+
+
+def test_two_lines_that_disagree_are_both_shown(scratch):
+    finding = told(scratch, "train", STACKED.replace("[y, np.zeros(X.shape[1] - 1)]", "[np.zeros(X.shape[1] - 1), y]"))
+    assert "rows =" in finding.quote.text and "line 4: targets =" in finding.hint
+
+
+def test_a_branch_that_only_wrong_calls_take_is_quoted(scratch):
+    finding = told(scratch, "train", RIDGE.replace("alpha=lam", "alpha=np.log1p(lam) + 3"))
+    assert finding.title == "Line 7 runs in the calls that go wrong, and in none that go right."
+
+
+WITH_A_HELPER = "return (np.sum((X @ theta - y) ** 2) + shrinkage(theta, lam)) / (2 * len(y))"
+HELPER = "def shrinkage(theta, lam):\n    return lam * theta[1:] @ theta[1:]\n"
+
+
+def test_a_helper_that_another_of_its_name_replaces_is_not_to_be_rewritten(scratch):
+    finding = told(scratch, "cost", WITH_A_HELPER, HELPER + "def shrinkage(theta, lam):\n    return lam * theta\n")
+    assert finding.title.startswith("`shrinkage` is defined twice") and "Rewrite" not in finding.hint
+
+
+def test_a_helper_that_is_not_called_is_not_taken_for_a_variable(scratch):
+    finding = told(scratch, "cost", WITH_A_HELPER.replace("shrinkage(theta, lam)", "shrinkage"), HELPER)
+    assert finding.title == "Line 3 names your function `shrinkage`, and does not call it."
+
+
+def test_a_helper_is_not_asked_for_what_it_is_never_given(scratch):
+    helper = "def error(theta, X, y):\n    return cost(theta, X, y, 0)\n"
+    finding = told(scratch, "holdout_error", "return error(train(X, y, lam), X_test, y_test)", helper)
+    assert finding.quote.line == 3 and "`penalized`" in finding.hint
