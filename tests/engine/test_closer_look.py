@@ -80,7 +80,7 @@ for i in range(1, len(y) + 1):
     b.append(cost(train(X_val, y_val, lam), X_val, y_val, 0))
 return a, b"""
     finding = told(scratch, "learning_curve_errors", body)
-    assert finding.quote.line == 7 and "`train(X_val, y_val, lam)` should give the theta" in finding.hint
+    assert finding.quote.line == 7 and "the loop needs, round by round, the theta" in finding.hint
 
 
 def test_a_line_is_not_blamed_alone_for_values_that_could_not_be_confirmed(scratch):
@@ -101,7 +101,7 @@ for j in range(n):
     g[j] = (X @ theta - y) @ X[:, j] + lam * theta[j] * (j > 0)
 return g / m"""
     finding = told(scratch, "gradient", body)
-    assert finding.quote.line == 4 and "only later, at\n  line 6" in finding.message
+    assert finding.quote.line == 4 and "is raised at\n  line 6" in finding.message
     assert "counts from 0" not in finding.hint
 
 
@@ -130,7 +130,7 @@ def degree_curve_errors(x, y, x_val, y_val, degrees):
 
 def test_a_generator_with_no_seed_is_not_called_needless(scratch):
     source = slipped(("np.random.default_rng(seed)", "np.random.seed(seed) or np.random.default_rng()"))
-    assert "is given nothing, and needs `seed`" in text.render(scratch.grade(source, "random_learning_curve_errors"))
+    assert "is not given `seed`" in text.render(scratch.grade(source, "random_learning_curve_errors"))
 
 
 def test_a_slip_that_only_a_check_can_see_is_found(scratch):
@@ -259,7 +259,7 @@ COUNTED = "m = len(theta)\nreturn (np.sum((X @ theta - y) ** 2) + lam * np.sum(t
         ("train", LOOSE, "is at fault", "letter by letter"),
         ("train", LOOSE.replace('"gtol":', '"gtol", lam,'), "A set is used", "A library function"),
         ("train", "i = 0\nwhile i < 3:\n    ++i\n    return y", "`++` and `--` change nothing", "never ends"),
-        ("best_setting", CUT_TO_INTEGERS, "`dtype=int` is at fault", "lacks a factor"),
+        ("best_setting", CUT_TO_INTEGERS, "`int` makes whole numbers", "lacks a factor"),
         ("train", TOO_MANY, "too many arguments", "not given the rest"),
         ("train", TOO_MANY.replace("(t, X, y, lam)", "(X, y, lam), jac=slopes"), "`gradient`", "quotation marks"),
         ("poly_features", RESHAPED, "`reshape` does not turn rows", "first go wrong"),
@@ -503,4 +503,4 @@ def test_no_edit_puts_a_list_inside_itself():
 
 def test_a_fact_about_a_call_is_not_told_of_the_call_around_it():
     (fact,) = surprises_in([ast.parse("np.square(np.linalg.norm(theta))")])
-    assert fact.startswith("`np.linalg.norm` gives")
+    assert fact.startswith("Line 1: `np.linalg.norm` gives")

@@ -44,6 +44,18 @@ return "high variance" if val_error > 2 * train_error else "high bias\""""
 STACKED = """rows = np.vstack([X, np.sqrt(lam) * np.eye(X.shape[1])[1:]])
 targets = np.concatenate([y, np.zeros(X.shape[1] - 1)])
 return np.linalg.lstsq(rows, targets, rcond=None)[0]"""
+SEARCH = """means = np.zeros(len(settings))
+for i in range(len(settings)):
+    means[i] = np.mean(val_scores[i])
+for i in range(len(settings)):
+    if means[i] >= means.max() - 1e-9:
+        return settings[i]"""
+SOLVER = """start = np.zeros(X.shape[1])
+return minimize(cost, start, args=(X, y, lam), jac=gradient, method="L-BFGS-B", options={"ftol": 1e-12}).x"""
+SLOPES = """slopes = X.T @ (X @ theta - y)
+for j, weight in enumerate(theta[1:], 1):
+    slopes[j] += lam * weight
+return slopes / len(y)"""
 
 
 def told(scratch, question, body, helpers=""):
@@ -65,6 +77,18 @@ def told(scratch, question, body, helpers=""):
         ("normalize", SCALING, "[X[:, 0]] +", "X[:, 0] +", "joins nothing"),
         ("random_learning_curve_errors", DRAWS, "y_val[held]", "y[rows]", "taken from the wrong data"),
         ("random_learning_curve_errors", DRAWS, "[each[1] for each in pairs]", "pairs[1]", "one whole item"),
+        ("train", SOLVER, "(cost,", '("cost",', "because of its quotation marks"),
+        ("train", SOLVER, "1e-12", '"1e-12"', "because of its quotation marks"),
+        ("train", SOLVER, "(X, y, lam)", "([X, y], lam)", "this line passes 2"),
+        ("gradient", SLOPES, "slopes[j] +=", "weight +=", "only gives the loop's variable"),
+        (
+            "holdout_error",
+            "theta = train(X, y, lam)\nreturn cost(theta, X_test, y_test, lam * penalized)",
+            "train(X, y, lam)",
+            "train",
+            "does not call it",
+        ),
+        ("best_setting", SEARCH, "mean(val_scores[i])", "mean(val_scores)", "is used whole"),
         ("best_setting", TIES, "1e-9", "np.exp(-9)", "a power of e"),
         ("best_setting", TIES, ") <= 1e-9", " <= 1e-9)", "wrong side of a function's brackets"),
         (
@@ -89,7 +113,7 @@ def test_two_lines_that_disagree_are_both_shown(scratch):
 
 
 def test_a_branch_that_only_wrong_calls_take_is_quoted(scratch):
-    finding = told(scratch, "train", RIDGE.replace("alpha=lam", "alpha=np.log1p(lam) + 3"))
+    finding = told(scratch, "train", RIDGE.replace("alpha=lam", "alpha=np.e"))
     assert finding.title == "Line 7 runs in the calls that go wrong, and in none that go right."
 
 
@@ -111,3 +135,15 @@ def test_a_helper_is_not_asked_for_what_it_is_never_given(scratch):
     helper = "def error(theta, X, y):\n    return cost(theta, X, y, 0)\n"
     finding = told(scratch, "holdout_error", "return error(train(X, y, lam), X_test, y_test)", helper)
     assert finding.quote.line == 3 and "`penalized`" in finding.hint
+
+
+def test_no_edit_is_credited_with_bringing_back_a_helper_that_a_variable_replaced(scratch):
+    body = WITH_A_HELPER.replace("np.sum((X @ theta - y) ** 2)", "squares(X @ theta - y)")
+    helpers = HELPER + "def squares(misses):\n    return np.dot(misses, misses)\nshrinkage = 2.5\n"
+    finding = told(scratch, "cost", body, helpers)
+    assert finding.title.startswith("`shrinkage` is no longer a function") and ".py:8: give" in finding.hint
+
+
+def test_the_steps_to_a_wrong_value_are_shown(scratch):
+    hint = told(scratch, "best_setting", SEARCH.replace("- 1e-9", "* 1e-9")).hint
+    assert "`means.max()` gives 0.8, which is the highest" in hint and "`means.max() * 1e-9` gives 8e-10" in hint

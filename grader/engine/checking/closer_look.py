@@ -69,7 +69,7 @@ def _add_leads(check: CheckResult, failure: Failure, explanation: Explanation, r
     if error and error.kind != "NameError" and check.quote:
         found = [(reading, each) for reading in readings for each in reading.sources_at(check.quote, explanation.code)]
         sources = found[-_MOST_SOURCES:]
-        leads = [tr("That line may be right, and be given a wrong value. Its values come from:")] * bool(sources)
+        leads = [tr("If that line is as you meant it, look at where its values come from:")] * bool(sources)
         leads += [listed(reading.quote(each)) for reading, each in sources]
         check.advice = "\n".join([check.advice, *leads, *surprises_in([head_of(each) for _, each in sources])])
     elif failure.kind in ("value", "shape", "unsteady"):
@@ -91,8 +91,9 @@ def _strange_calls(reading: Reading, question: Question, questions: Collection[s
 def _diagnosis(case: _Case, readings: list[Reading], attempt: Attempt, suite: Suite) -> Diagnosis | None:
     if not can_be_edited(readings[0].function) or any(reaches_out(each.function) for each in readings):
         return None
-    trial = Trial(attempt, suite, plain_text(readings[0].function), case.call)
-    return diagnose([each for each in readings if can_be_edited(each.function)], trial, case.failure)
+    editable = [each for each in readings if can_be_edited(each.function)]
+    trial = Trial(attempt, suite, "\n".join(plain_text(each.function) for each in editable), case.call)
+    return diagnose(editable, trial, case.failure)
 
 
 def _tell_once(found: Diagnosis, cases: list[_Case], attempt: Attempt) -> None:

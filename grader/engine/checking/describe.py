@@ -75,7 +75,7 @@ def calls_made(calls: Sequence[InnerCall]) -> str:
         tr("line {line}, to {name}: {values}", line=call.line, name=call.name, values=held(call.arguments))
         for call in sorted(calls, key=lambda call: call.line)
     )
-    lead = tr("What it passed (in a loop, the last time):")
+    lead = tr("What it passed, the last time that each line ran:")
     return "\n  ".join([lead, *list(rows)[:_MOST_CALLS]]) if rows else ""
 
 

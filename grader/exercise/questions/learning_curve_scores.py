@@ -76,7 +76,7 @@ PROBLEMS = made_by(problems.size_problem, (3, 4))
 @points(1.5, examples=2)
 @given(PROBLEMS)
 def test_each_fold(student: Student, problem: Any) -> None:
-    """Each score should be the accuracy of a scaler and a model fitted to the first training rows of one fold."""
+    """Each score should be the accuracy of a scaler and a logistic regression, fitted to a fold's first rows."""
     assert_right(student.learning_curve_scores, *problem)
 
 

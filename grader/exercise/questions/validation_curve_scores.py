@@ -88,7 +88,7 @@ PROBLEMS = made_by(problems.strength_problem, (3, 4))
 @points(1.5, examples=2)
 @given(PROBLEMS)
 def test_each_fold(student: Student, problem: Any) -> None:
-    """Each score should be the accuracy of a scaler and a model fitted with that C to one fold's training rows."""
+    """Each score should be the accuracy of a scaler and a logistic regression with that C, on one fold."""
     assert_right(student.validation_curve_scores, *problem)
 
 

@@ -30,6 +30,7 @@ def _calls_of_sound(clues: Clues) -> Iterator[tuple[Facts, Function, list[str], 
                 "name": name,
                 "parameters": ", ".join(sound[name].parameters),
                 "passed_on": bool(first),
+                "count": len(given),
             }
             yield facts, sound[name], [*first, *map(ast.unparse, given)], len(first) + len(given) + more
 
@@ -167,8 +168,9 @@ RULES = [
     Rule(
         _WRONG_OR_MISUSED,
         translatable(
-            "The optimiser is not given the rest of the arguments for {name}. Of ({parameters}) it supplies only "
-            "the first: pass all the others, in order, with `args=(...)`."
+            "The optimiser is not given the rest of the arguments for {name}. Of ({parameters}) the optimiser supplies "
+            "only the first. Each of the others must be an item of its own in `args=(...)`, in order, and this line "
+            "passes {count}."
         ),
         shown_by=_miscounted_call(passed_on=True),
     ),

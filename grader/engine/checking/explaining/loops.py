@@ -70,7 +70,7 @@ def _restarted_in_loop(clues: Clues, facts: Facts) -> Facts | None:
                     totals = {each.partition(" = ")[0] for each in before if re.search(r" = (0|0\.0|\[\])$", each)}
                     is_replaced = name in totals and name not in names_read(loop) and not totals & names_read(value)
                     if is_emptied or is_replaced:
-                        return {"at": node, "name": name}
+                        return {"at": node, "name": name, "line": loop.lineno}
     return None
 
 
@@ -87,8 +87,11 @@ def _spoilt_in_loop(clues: Clues, facts: Facts) -> Facts | None:
 def _stored_in_loop_variable(clues: Clues, facts: Facts) -> Facts | None:
     for node in clues.nodes:
         match node:
-            case ast.For(ast.Name(name), _, [*_, ast.Assign([ast.Name(stored)]) as last]) if stored == name:
-                return {"at": last, "name": name}
+            case ast.For(target, items, [*_, (ast.Assign([ast.Name(name)]) | ast.AugAssign(ast.Name(name))) as last]):
+                # A row or a column is a view, which `+=` does change.
+                is_view = isinstance(last, ast.AugAssign) and re.search(r"\.T\b|\bX", ast.unparse(items))
+                if name in re.findall(r"\w+", ast.unparse(target)) and not is_view:
+                    return {"at": last, "name": name}
     return None
 
 
@@ -259,8 +262,8 @@ RULES = [
     Rule(
         WRONG,
         translatable(
-            "`{name}` is set afresh in each round of the loop, so only the last round counts. Set it once above the "
-            "loop, and add to it inside, with `+=` or `.append`."
+            "`{name}` is set afresh in each round of the loop, so only the last round counts. It should start just "
+            "once, above the loop on line {line}. Inside, only update it: a total with `+=`, or a list with `.append`."
         ),
         shown_by=_restarted_in_loop,
     ),

@@ -42,6 +42,12 @@ def _hidden_function(clues: Clues, facts: Facts) -> Facts | None:
     return next((each for each in hidden if _is_function(clues, each)), None)
 
 
+def _hidden_outside(clues: Clues, facts: Facts) -> Facts | None:
+    name = (_hidden_function(clues, facts) or {}).get("name")
+    setters = clues.program.statements_binding(name) if name and name not in clues.stored else []
+    return {"name": name, "where": setters[-1].where} if setters else None
+
+
 def _is_function_called(clues: Clues, facts: Facts) -> bool:
     return _is_function(clues, facts) and f"{facts['name']}(" in clues.line
 
@@ -264,6 +270,14 @@ RULES = [
     Rule(
         "^TypeError: .* is not callable",
         translatable(
+            "`{name}` is no longer a function here, since a variable has taken its name. That happens outside the "
+            "function, at {where}: give that variable another name."
+        ),
+        shown_by=_hidden_outside,
+    ),
+    Rule(
+        "^TypeError: .* is not callable",
+        translatable(
             "`{name}` is no longer a function here, since a variable has taken its name. Find the `{name} = ...` "
             "above, and give that variable another name."
         ),
@@ -385,6 +399,7 @@ RULES = [
             "One number is used where several values are needed. To loop n times, use `range(n)`; a single number "
             "needs no `sum`, `min` or `max`."
         ),
+        is_symptom=True,
     ),
     Rule(
         rf"^TypeError: ({_NUMBER} object (is not subscriptable|does not support item)|"

@@ -15,6 +15,9 @@ _SURPRISES = {
     r"(\w+\.)?(Lasso|ElasticNet)\w*\(": translatable(
         "`{call}` penalises the absolute values of the weights. Which model penalises their squares?"
     ),
+    r"(\w+\.)?(\w+Classifier|\w*SVC|\w+NB)\(": translatable(
+        "`{call}` is one kind of classifier among many. Is it the one that the handout names for this question?"
+    ),
     r"[^(]*(r2_score|\.score)\(": translatable(
         "`{call}` gives a score, where higher is better: R² for a regression, and accuracy for a classifier. It is no "
         "squared miss, and no cost."

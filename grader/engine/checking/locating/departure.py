@@ -24,6 +24,13 @@ _CALLS_TRACED, _MOST_CHECKED = 4, 6
 _Key = tuple[Any, ...]
 
 
+class Part(NamedTuple):
+    node: ast.expr
+    value: Any
+    meaning: str
+    """The quantity that it is, if any."""
+
+
 class Departure(NamedTuple):
     node: ast.expr
     quantity: Quantity
@@ -32,6 +39,8 @@ class Departure(NamedTuple):
     """The quantity that it is instead, if any."""
     example: tuple[Any, Any] | None
     """What it gave in the call that the feedback shows, and what it should have."""
+    parts: list[Part]
+    """What it was worked out from, that time."""
     doubted: list[ast.stmt]
     """Those that it takes values from, which are not known to be right."""
     mended: set[str]
@@ -62,14 +71,16 @@ class Departures:
 
     def first(self) -> Departure | None:
         """Within a line, a part that is already some quantity is likelier to fit by accident than to be the slip."""
-        parameters = [each.arg for each in self.reading.function.args.args]
 
         def rank(node: ast.expr) -> tuple[int, ...]:
             text = ast.unparse(node)
             is_known = self.is_known(node) and text.partition("(")[0] not in self._trial.question.builds_on
-            return self.reading.quote(node).line, text in parameters or is_known, len(text)
+            return self.reading.quote(node).line, text in self.reading.parameters or is_known, len(text)
 
-        return self._among(sorted(self._nodes, key=rank))
+        # The winner's position, in the place of all those that a loop counts through, would mend any search.
+        counting = [node for node in self._nodes if self.reading.is_index(node) and self._varies(node)]
+        counting += [node for node in self._nodes if ast.unparse(node).startswith("range(")]
+        return self._among(sorted((node for node in self._nodes if node not in counting), key=rank))
 
     def around(self, part: ast.AST) -> Departure | None:
         """The smallest that holds this part."""
@@ -135,15 +146,33 @@ class Departures:
         keys = traces[0].quantities if traces else {}
         return next((keys[key].meaning for key in keys if all(self._fits(each, node, key) for each in traces)), "")
 
+    def _telling_meaning_of(self, node: Any) -> str:
+        """Small whole numbers, flags and zeros agree by chance."""
+        values = self._traces[0].seen.get(node, [0])
+        return "" if any(isinstance(value, int) or _is_zero(value) for value in values) else self._meaning_of(node)
+
+    def _example(self, node: ast.expr, key: _Key) -> tuple[tuple[Any, Any] | None, list[Part]]:
+        if not is_small(self._trial.failed):
+            return None, []
+        seen, quantities, _ = self._trace(self._trial.failed)
+        for at, pair in enumerate(zip(seen.get(node, []), cycle(quantities[key].values))):
+            if not is_same(*pair, self._tolerance):
+                in_step = (each for each in self._parts_of(node) if len(seen.get(each, [])) == len(seen[node]))
+                return pair, [Part(each, seen[each][at], self._telling_meaning_of(each)) for each in in_step]
+        return None, []
+
+    def _parts_of(self, node: ast.AST) -> Iterator[ast.expr]:
+        """The steps that lead to it, in order. One that is a quantity needs no taking apart."""
+        for child in ast.iter_child_nodes(node):
+            is_step = child in self._nodes and names_read(child) and ast.unparse(child) not in self.reading.parameters
+            if not (is_step and self._telling_meaning_of(child)):
+                yield from self._parts_of(child)
+            if is_step and isinstance(child, ast.expr):
+                yield child
+
     def _departure(self, node: ast.expr, key: _Key, mended: set[str]) -> Departure:
-        quantity, example = self._traces[0].quantities[key], None
-        if is_small(self._trial.failed):
-            seen, quantities, _ = self._trace(self._trial.failed)
-            pairs = zip(seen.get(node, []), cycle(quantities[key].values))
-            example = next((pair for pair in pairs if not is_same(pair[0], pair[1], self._tolerance)), None)
-        # Small whole numbers, flags and zeros agree by chance.
-        is_telling = not any(isinstance(value, int) or _is_zero(value) for value in self._traces[0].seen[node])
-        other = self._meaning_of(node) if is_telling else ""
+        quantity, (example, parts) = self._traces[0].quantities[key], self._example(node, key)
+        other = self._telling_meaning_of(node)
         is_picked = self._varies(node) and not quantity.is_in_turn and self.reading.is_guarded(node)
         follows_branches = self._is_final(key) == bool(names_read(node))
         # What is as wrong as the departure itself is not known to be right, though it is some quantity.
@@ -154,7 +183,7 @@ class Departures:
         doubted = [each for each in doubted if any(trace.ran(each) for trace in wrong)]
         telltale = [each for each in doubted if right and not any(trace.ran(each) for trace in right)]
         other = other if other != quantity.meaning else ""
-        return Departure(node, quantity, other, example, doubted, mended, is_picked, telltale)
+        return Departure(node, quantity, other, example, parts, doubted, mended, is_picked, telltale)
 
     def _quantities(self, arguments: dict[str, Any]) -> dict[_Key, Quantity]:
         if id(arguments) not in self._known:
@@ -211,8 +240,8 @@ def _expressions(function: ast.FunctionDef) -> Iterator[ast.expr]:
                 unfit.add(index)
             case ast.keyword("jac" | "fun" | "key", passed):
                 unfit.add(passed)
-            case ast.Attribute(ast.Name("np") as module):
-                unfit.add(module)
+            case ast.Name("np" | "int" | "float"):
+                unfit.add(node)
     for node in body:
         is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
         if (

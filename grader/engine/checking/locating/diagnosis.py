@@ -1,18 +1,14 @@
 """Where a slip is and what kind it is, told only if changing that one place passes the checks."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Sequence
 from textwrap import dedent
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
-from grader.engine.checking.describe import shown
-from grader.engine.checking.explaining.likeness import is_reversed
 from grader.engine.checking.explaining.rules import first_sentence
 from grader.engine.checking.explaining.surprises import surprises_in
 from grader.engine.checking.failure import Failure
-from grader.engine.checking.forms import numbers_in
+from grader.engine.checking.locating.contrast import should_be, steps_to
 from grader.engine.checking.locating.departure import Departure, Departures
 from grader.engine.checking.locating.edits import Edit
 from grader.engine.checking.locating.kinds import Kind
@@ -21,10 +17,9 @@ from grader.engine.checking.locating.reading import Reading, head_of
 from grader.engine.checking.locating.trial import Trial
 from grader.engine.plumbing.language import tr, translatable
 from grader.engine.result import Code
-from grader.engine.sandbox.worker.wire import Opaque
 from grader.engine.submission.statements import place
 
-_MOST_NUMBERS_SHOWN, _MOST_DOUBTED = 9, 5
+_MOST_DOUBTED = 5
 
 
 class Diagnosis(NamedTuple):
@@ -63,7 +58,7 @@ def diagnose(readings: list[Reading], trial: Trial, failure: Failure) -> Diagnos
         # Told what belongs there, a student has no need of the other variable's name.
         if around.node is edit.nodes[0] and edit.kind in (Kind.VARIABLE, Kind.NUMBER):
             del diagnosis.advice[0]
-        diagnosis.advice.extend(_should_be(around, reading))
+        diagnosis.advice.extend(should_be(around, reading))
     return _within(reading, diagnosis)
 
 
@@ -104,7 +99,7 @@ def _deepest(departure: Departure, departures: Departures, helpers: list[Reading
         inside = Departures(helper, trial)
         if (inner := inside.first()) and inner.quantity.is_named:
             return _deepest(inner, inside, others, trial)
-    return _within(reading, _of_departure(departure, reading, called))
+    return _within(reading, _of_departure(departure, reading, called, trial.question.uses))
 
 
 def suspects(helpers: list[Reading]) -> list[str]:
@@ -159,10 +154,10 @@ def _of_edit(edit: Edit, reading: Reading, mended: set[str]) -> Diagnosis:
     )
 
 
-def _of_departure(departure: Departure, reading: Reading, helpers: list[Reading]) -> Diagnosis:
-    quote, advice = reading.quote(departure.node), list(_should_be(departure, reading))
+def _of_departure(departure: Departure, reading: Reading, helpers: list[Reading], uses: Sequence[str]) -> Diagnosis:
+    quote, advice = reading.quote(departure.node), list(should_be(departure, reading))
     name = reading.spelling(departure.node)
-    if name in (each.function.name for each in helpers):
+    if reading.is_unset(departure.node) and name in (*uses, *(each.function.name for each in helpers)):
         heading = tr("Line {line} names your function `{name}`, and does not call it.", line=quote.line, name=name)
         advice.append(tr("A function runs only with round brackets after its name, and its arguments inside them."))
         return Diagnosis(heading, advice, quote.line, quote, departure.mended, is_firm=True)
@@ -191,7 +186,7 @@ def _of_departure(departure: Departure, reading: Reading, helpers: list[Reading]
         heading = tr("Line {line} runs in the calls that go wrong, and in none that go right.", line=quote.line)
         advice = [*surprises_in([head_of(departure.telltale[0])]), *advice, *suspects(helpers)]
         return Diagnosis(heading, advice, quote.line, quote, departure.mended, is_firm=False)
-    advice += surprises_in([departure.node, *map(head_of, departure.doubted)])
+    advice += steps_to(departure, reading) + surprises_in([departure.node, *map(head_of, departure.doubted)])
     if not departure.doubted:
         heading = tr("Line {line} is where the values first go wrong.", line=quote.line)
         rewrite = tr("Rewrite just that part: with the right value there, the rest of your function works.")
@@ -209,47 +204,3 @@ def listed(code: Code, beside: Code | None = None) -> str:
     if beside and beside.origin != code.origin:
         return f"  {place(code.origin, code.line)}   {text}"
     return "  " + tr("line {line}: {code}", line=code.line, code=text)
-
-
-def _should_be(departure: Departure, reading: Reading) -> Iterator[str]:
-    fields = {"part": reading.named(departure.node), "meaning": departure.quantity.meaning}
-    if departure.quantity.is_split:
-        yield tr("In the place of {part}, the loop needs, one entry in each round, {meaning}.", **fields)
-    elif departure.quantity.is_in_turn:
-        yield tr("In the place of {part}, the loop needs {meaning}.", **fields)
-    else:
-        yield tr("In the place of {part}, the code needs {meaning}.", **fields)
-    if departure.mistaken_for:
-        yield tr("What it has there now is {meaning}.", meaning=departure.mistaken_for)
-    if departure.example and (contrast := _contrast(*departure.example)):
-        if reading.is_in_loop(departure.node):
-            yield tr("In one round it gives {got}, where {right} is needed.", **contrast)
-        else:
-            yield tr("In this call it gives {got}, where {right} is needed.", **contrast)
-    if departure.example and is_reversed(*departure.example):
-        yield tr("The numbers are right, but in reverse order.")
-
-
-def _contrast(got: Any, right: Any) -> dict[str, str] | None:
-    """Shapes where those differ, and otherwise values, if they are few."""
-    arrays = [array for array in map(numbers_in, (got, right)) if array is not None]
-    are_positions = isinstance(right, np.ndarray) and right.dtype.kind == "i"
-    if len(arrays) == 2 and arrays[0].shape != arrays[1].shape and not are_positions:
-        return {"got": _form(arrays[0]), "right": _form(arrays[1])}
-    is_long = (
-        isinstance(right, tuple | set)
-        or isinstance(got, Opaque | None)
-        or any(each.size > _MOST_NUMBERS_SHOWN for each in arrays)
-    )
-    return None if is_long else {"got": _tidily(got), "right": _tidily(right)}
-
-
-def _form(array: np.ndarray) -> str:
-    return tr("an array of shape {shape}", shape=array.shape) if array.ndim else tr("one number")
-
-
-def _tidily(value: Any) -> str:
-    """Rounding error is shown as the 0 that it stands for."""
-    return shown(
-        np.round(value, 12) if isinstance(value, float | np.ndarray) and np.asarray(value).dtype.kind == "f" else value
-    )

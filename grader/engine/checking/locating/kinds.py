@@ -96,8 +96,8 @@ class Kind(Enum):
         is_of_place=True,
     )
     QUOTED = Advice(
-        "Line {line}: {part} is a piece of text, not the variable of that name. A variable is written with no "
-        "quotation marks."
+        "Line {line}: {part} is a piece of text, because of its quotation marks. A variable, a function or a number "
+        "takes no quotation marks."
     )
     UNQUOTED = Advice(
         "Line {line}: {part} is read as the name of a variable, and is meant as text. Put it in quotation marks.",
@@ -426,7 +426,8 @@ class Kind(Enum):
     )
     UPRIGHT = Advice(
         "Line {line}: {part} is flat, where a column is needed. Beside a table, a flat array acts as a row, and `.T` "
-        "leaves it flat. `.reshape(-1, 1)` makes it a column."
+        "leaves it flat. `.reshape(-1, 1)` makes it a column.",
+        may_compensate=True,
     )
     FLAT = Advice(
         "Line {line}: {part} has two dimensions, where a flat array is needed. `.ravel()` makes a column or a row flat."

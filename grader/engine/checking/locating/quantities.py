@@ -22,8 +22,6 @@ class Quantity(NamedTuple):
     """Whether the exercise describes it, where otherwise it is known only as a result."""
     is_final: bool
     """Whether it is the whole result. That mends any function, wherever the slip is."""
-    is_split: bool = False
-    """Whether its values are the entries of the array that `meaning` describes."""
 
     @property
     def is_truth(self) -> bool:
@@ -60,9 +58,7 @@ def quantities_of(question: Question, arguments: dict[str, Any]) -> dict[tuple[A
             if at >= len(named) or not isinstance(value, list):
                 found[at, form, False] = Quantity(meaning, [value], False, at < len(named), is_final)
             if isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim == 1):
-                found[at, form, True] = Quantity(
-                    meaning, list(value), True, at < len(named), False, not isinstance(value, list)
-                )
+                found[at, form, True] = Quantity(meaning, list(value), True, at < len(named), False)
     return found
 
 

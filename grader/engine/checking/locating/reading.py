@@ -45,6 +45,7 @@ class Reading:
         self, function: ast.FunctionDef, statement: Statement, callers: str = "", replaced: Sequence[Function] = ()
     ) -> None:
         self.function, self._statement = function, statement
+        self.parameters = [each.arg for each in function.args.args]
         self.replaced = replaced
         """Earlier functions of the same name."""
         self.callers = callers
@@ -73,7 +74,7 @@ class Reading:
     @property
     def unused(self) -> list[str]:
         """The parameters that it never reads."""
-        return [each.arg for each in self.function.args.args if each.arg not in names_read(self.function)]
+        return [name for name in self.parameters if name not in names_read(self.function)]
 
     def statement_of(self, node: Any) -> ast.stmt:
         return node if isinstance(node, ast.stmt) else self.statement_of(self._parents[node])
@@ -97,13 +98,16 @@ class Reading:
         return tr(text, piece=self.spelling(node), code=self.spelling(around))
 
     def call_taking(self, node: ast.AST) -> Any:
-        """The call of which it is an argument or the owner, if any."""
+        """The call of which it is an argument or the owner, or the comprehension that goes through it."""
         parent = self._parents[node]
-        parent = self._parents[parent] if isinstance(parent, ast.Attribute) else parent
-        return parent if isinstance(parent, ast.Call) else None
+        parent = self._parents[parent] if isinstance(parent, ast.Attribute | ast.comprehension) else parent
+        return parent if isinstance(parent, ast.Call | ast.ListComp) else None
 
     def is_condition(self, node: ast.AST) -> bool:
         return isinstance(node, ast.Compare | ast.BoolOp) or node is getattr(self._parents[node], "test", None)
+
+    def is_index(self, node: ast.AST) -> bool:
+        return node is getattr(self._parents[node], "slice", None)
 
     def is_guarded(self, node: ast.AST) -> bool:
         """It is beneath an `if` that is in a loop."""
@@ -202,7 +206,7 @@ class Reading:
     def _spoils_argument(self, setter: ast.stmt) -> bool:
         """What is left may be some quantity, but is no longer what its name says."""
         name, bracket, _ = ast.unparse(setter).partition("[")
-        return bool(bracket) and name in (each.arg for each in self.function.args.args)
+        return bool(bracket) and name in self.parameters
 
     def _bindings_of(self, name: str) -> list[ast.AST]:
         stored = (node for node in self._parents if isinstance(getattr(node, "ctx", None), ast.Store))

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -193,7 +194,7 @@ def _of_loops(node: Any, parent: Any) -> Iterator[Repair]:
 def _of_constants(node: ast.AST, parent: Any, scope: Scope) -> Iterator[Repair]:
     match node:
         case ast.Constant(str(text)):
-            if text in scope.first_set:
+            if text in (*scope.first_set, *scope.functions) or re.fullmatch(r"-?[\d.]+(e-?\d+)?|True|False|None", text):
                 yield Kind.QUOTED, text
             if "{" in text:
                 yield Kind.UNFORMATTED, f"f{text!r}"
