@@ -56,6 +56,14 @@ SLOPES = """slopes = X.T @ (X @ theta - y)
 for j, weight in enumerate(theta[1:], 1):
     slopes[j] += lam * weight
 return slopes / len(y)"""
+CURVE = """own = np.zeros(len(y))
+held = np.zeros(len(y))
+for i in range(len(y)):
+    size = i + 1
+    theta = train(X[:size], y[:size], lam)
+    own[i] = cost(theta, X[:size], y[:size], 0)
+    held[i] = cost(theta, X_val, y_val, 0)
+return own, held"""
 
 
 def told(scratch, question, body, helpers=""):
@@ -89,6 +97,22 @@ def told(scratch, question, body, helpers=""):
             "does not call it",
         ),
         ("best_setting", SEARCH, "mean(val_scores[i])", "mean(val_scores)", "is used whole"),
+        ("learning_curve_errors", CURVE, "held = np.zeros(len(y))", "held = own[:]", "shares its numbers with `own`"),
+        ("learning_curve_errors", CURVE, "held = np.zeros", "own = np.zeros", "which is the wrong variable"),
+        ("learning_curve_errors", CURVE, "i + 1", "len(y) - i", "the sizes 1 to m"),
+        (
+            "learning_curve_errors",
+            CURVE,
+            ", lam)",
+            ", lam if len(y) > 99 else 5)",
+            "should not depend on that condition",
+        ),
+        ("train", RIDGE, "X[:, 1:]", "X[:, 1]", "picks one item"),
+        ("diagnose", TABLE, "val_error > 2 * train_error", "train_error > 2 * val_error", "changed places"),
+        ("learning_curve_errors", CURVE, "i + 1", "i + 2", "`i + 2` is off by one"),
+        ("learning_curve_errors", CURVE, "y_val, 0)", "y_val, 0) * len(y_val) / size", "does too much"),
+        ("train", SOLVER, "options=", "tol=", "the name before the `=`"),
+        ("cost", COST, "X @ theta", "np.sum(X * theta)", "with no `axis`"),
         ("best_setting", TIES, "1e-9", "np.exp(-9)", "a power of e"),
         ("best_setting", TIES, ") <= 1e-9", " <= 1e-9)", "wrong side of a function's brackets"),
         (

@@ -106,7 +106,9 @@ def _tell_once(found: Diagnosis, cases: list[_Case], attempt: Attempt) -> None:
     heading, quote, advice = found.heading, found.quote, found.advice
     is_elsewhere = bool(named and found.is_firm and named.check.quote and named.check.quote.line != found.line)
     if named and is_elsewhere and _quotes_error(named):
-        advice = [*advice, joined(named.explanation.heading, named.explanation.advice)]
+        # A change elsewhere that gives an unknown name its value leaves nothing to guess at.
+        is_settled = getattr(named.call.reply.error, "kind", "") == "NameError"
+        advice = advice if is_settled else [*advice, joined(named.explanation.heading, named.explanation.advice)]
     elif named:
         heading, quote, advice = lead.heading, named.check.quote or quote, [lead.advice]
         if is_elsewhere or not named.check.quote:

@@ -241,7 +241,8 @@ def test_seed_decides(student: Student, seed: int) -> None:
         assert_steady(function, *arguments, repeats=8, seed=own_seed)
     assert_steady(function, *draws.level_arguments(y_val[:3], [0] * 3), repeats=4, seed=seed)
     outcomes = {draws.level(function, [0], y_val, repeats=5, seed=seed + step).val_errors.sum() for step in range(8)}
-    require(np.ptp(list(outcomes)) > 1, tr("Eight different seeds all gave this result."))
+    fault = tr("Eight different seeds all gave this result. Which generator makes your draws: is it made from `seed`?")
+    require(np.ptp(list(outcomes)) > 1, fault)
     explicit = draws.level(function, [0], y_val, repeats=50, seed=seed)
     assert_close(
         draws.level(function, [0], y_val, seed=seed), explicit, Tolerance(1e-3, 1e-5), basis=tr("as at repeats=50")

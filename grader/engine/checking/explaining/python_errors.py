@@ -136,6 +136,13 @@ RULES = [
         ),
     ),
     Rule(
+        r"^TypeError: missing a required (keyword-only )?argument: '(?P<name>\w+)'",
+        translatable(
+            "The function on this line needs an argument called `{name}`, and is not given it. Is it left out, or "
+            "given under another name?"
+        ),
+    ),
+    Rule(
         "^TypeError: too many positional arguments",
         translatable(
             "A function on this line takes some of these arguments only by name. Write those as `name=value`; `help` "

@@ -16,10 +16,10 @@ CARET = translatable("`^` is not a power in Python. Use `**`, as in `a ** 2`.")
 STAR = translatable(
     "`{product}` multiplies entry by entry, and so gives a 2-D array. For a matrix times a vector, the operator is `@`."
 )
-_VIEW = re.compile(r"(\w+)(?:\[[^]]*:[^]]*\]|\.T|\.reshape\(.*\))?|np\.as\w+\((\w+).*\)")
+VIEW = re.compile(r"(\w+)(?:\[[^]]*:[^]]*\]|\.T|\.reshape\(.*\))?|np\.as\w+\((\w+).*\)")
 _GLOBAL_DRAW = re.compile(r"(np\.)?random\.(choice|permutation|shuffle|randint|sample)")
 COUNT = re.compile(r"len\(\w+\)|\w+\.(shape\[\d\]|size)")
-_ALONG_AN_AXIS = re.compile(r"axis|matrix|\bmat\(|(sum|mean)\((.*, )?-?[01]\)|sum\(\w+\.T \*|\bfor\b")
+_ALONG_AN_AXIS = re.compile(r"axis|matrix|\bmat\(|(sum|mean)\((.*, )?-?[01]\)|sum\(\w+(\.T \*| \* \w+\))|\bfor\b")
 
 
 def _write_to_argument(clues: Clues, facts: Facts) -> Facts | None:
@@ -28,7 +28,7 @@ def _write_to_argument(clues: Clues, facts: Facts) -> Facts | None:
     for node in clues.nodes:
         match node:
             case ast.Assign([ast.Name(name)], value):
-                view = _VIEW.fullmatch(ast.unparse(value))
+                view = VIEW.fullmatch(ast.unparse(value))
                 owners[name] = owners.get(view[1] or view[2], "") if view else ""
             case ast.Assign([ast.Subscript(ast.Name(name))]) | ast.AugAssign(
                 ast.Subscript(ast.Name(name)) | ast.Name(name)

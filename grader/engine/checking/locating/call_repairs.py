@@ -19,7 +19,7 @@ _MEANT = {
     "cumprod": ["cumsum"], "repeat": ["tile"], "tile": ["repeat"], "maximum": ["minimum"], "minimum": ["maximum"],
     "sort": ["argsort"], "fit_transform": ["transform"], "transform": ["fit_transform"], "asarray": ["array"],
     "array": ["zeros"], "arange": ["zeros"], "any": ["all"], "all": ["any"], "std": ["mean"],
-    "fit": ["fit_transform"],
+    "argmax": ["max"], "fit": ["fit_transform"],
 }  # fmt: skip
 ALONG_AN_AXIS = ("sum", "mean", "std", "var", "min", "max", "argmin", "argmax")
 _OFTEN_BY_NAME = ("jac", "args", "axis", "ddof", "size", "replace", "C")
@@ -107,6 +107,12 @@ def _other_arguments(node: ast.Call, scope: Scope) -> Iterator[Repair]:
     for one in keywords:
         without = but_with(node, keywords=[each for each in keywords if each is not one])
         yield Kind.OPTION if scope.holds_data(one) or one.arg == "axis" else Kind.SETTING, without, ast.unparse(one)
+        for name in dict.fromkeys([*_OFTEN_BY_NAME, getattr(one.value, "id", "options")]):
+            yield (
+                Kind.KEYWORD,
+                but_with(without, keywords=[*without.keywords, ast.keyword(name, one.value)]),
+                ast.unparse(one),
+            )
     if len(args) > 1 or (args and called[:1].isupper()):
         for name in dict.fromkeys([*_OFTEN_BY_NAME, getattr(args[-1], "id", "C")]):
             yield Kind.BY_NAME, but_with(given(name, args[-1]), args=args[:-1]), ast.unparse(args[-1])

@@ -14,7 +14,7 @@ from grader.engine.checking.locating.reading import Reading
 from grader.engine.plumbing.language import tr
 from grader.engine.sandbox.worker.wire import Opaque
 
-_MOST_NUMBERS_SHOWN, _MOST_PARTS = 9, 5
+_MOST_NUMBERS_SHOWN, _MOST_PARTS = 9, 6
 
 
 def should_be(departure: Departure, reading: Reading) -> Iterator[str]:

@@ -6,6 +6,7 @@ It is found by putting each quantity in the place of each expression, and seeing
 import ast
 import copy
 import json
+import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import cycle, islice, pairwise
@@ -79,7 +80,7 @@ class Departures:
 
         # The winner's position, in the place of all those that a loop counts through, would mend any search.
         counting = [node for node in self._nodes if self.reading.is_index(node) and self._varies(node)]
-        counting += [node for node in self._nodes if ast.unparse(node).startswith("range(")]
+        counting += [node for node in self._nodes if re.match(r"range\(.*[a-z]", ast.unparse(node))]
         return self._among(sorted((node for node in self._nodes if node not in counting), key=rank))
 
     def around(self, part: ast.AST) -> Departure | None:
@@ -163,7 +164,10 @@ class Departures:
 
     def _parts_of(self, node: ast.AST) -> Iterator[ast.expr]:
         """The steps that lead to it, in order. One that is a quantity needs no taking apart."""
-        for child in ast.iter_child_nodes(node):
+        line = self.reading.statement_of(node).lineno
+        setters = self.reading.setters_of(node.id, line) if isinstance(node, ast.Name) else []
+        source = setters[0].value if len(setters) == 1 and isinstance(setters[0], ast.Assign) else node
+        for child in ast.iter_child_nodes(source):
             is_step = child in self._nodes and names_read(child) and ast.unparse(child) not in self.reading.parameters
             if not (is_step and self._telling_meaning_of(child)):
                 yield from self._parts_of(child)

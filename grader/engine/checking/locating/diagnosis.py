@@ -54,7 +54,7 @@ def diagnose(readings: list[Reading], trial: Trial, failure: Failure) -> Diagnos
         return None
     diagnosis, edit = _of_mendings(found), found[0].edit
     around = departures.around(edit.nodes[0])
-    if around and _adds_to(edit, around):
+    if around and _adds_to(edit, around, reading):
         # Told what belongs there, a student has no need of the other variable's name.
         if around.node is edit.nodes[0] and edit.kind in (Kind.VARIABLE, Kind.NUMBER):
             del diagnosis.advice[0]
@@ -115,14 +115,17 @@ def suspects(helpers: list[Reading]) -> list[str]:
 
 def _tells_more(departure: Departure, edit: Edit | None, reading: Reading) -> bool:
     if edit:
-        return not departure.doubted and departure.node.lineno < reading.quote(edit.nodes[0]).line
+        is_certain = all(isinstance(each, ast.For) for each in departure.doubted)
+        return is_certain and departure.node.lineno < reading.quote(edit.nodes[0]).line
     # That what is returned is wrong, for any of several reasons, is known already.
     is_bare = not departure.quantity.is_named or isinstance(departure.node, ast.Name)
     return not (departure.quantity.is_final and is_bare and len(departure.doubted) > 1)
 
 
-def _adds_to(edit: Edit, around: Departure) -> bool:
-    """That something far larger should be the result goes without saying."""
+def _adds_to(edit: Edit, around: Departure, reading: Reading) -> bool:
+    """That something far larger should be the result goes without saying, and an argument explains itself."""
+    if edit.kind == Kind.VARIABLE and edit.detail in reading.parameters and around.node is edit.nodes[0]:
+        return False
     is_close = around.node is edit.nodes[0] or not around.quantity.is_final
     return is_close and edit.kind != Kind.FLOATS and (around.quantity.is_named or isinstance(around.node, ast.Tuple))
 

@@ -105,11 +105,21 @@ def _replacements(function: ast.stmt, lines: list[str], scope: Scope) -> Iterato
                 likes = [text_of(owner) if owner else type(parent), text_of(getattr(node, "func", node))]
                 for like in [*likes, parent, node.lineno, None]:
                     twins[kind, _difference(old, new), type(node), like][node] = new, detail
+    names = [node for node in parents if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)]
+    variables = sorted((node for node in names if node.id in scope.first_set), key=_position)
+    for one, other in combinations(variables, 2):
+        is_near = other.lineno - one.lineno <= 1 and parents[one] is not parents[other]
+        if is_near and (one.id in scope.parameters) == (other.id in scope.parameters):
+            yield Kind.EXCHANGED, [one, other], replaced({one: other.id, other: one.id}), other.id
     for (kind, *_), codes in twins.items():
         groups = [*combinations(codes, 2), tuple(codes)] if len(codes) <= _MOST_TWINS else [tuple(codes)]
         for group in (group for group in groups if len(group) > 1):
-            nodes = sorted(group, key=lambda node: (node.lineno, node.col_offset))
+            nodes = sorted(group, key=_position)
             yield kind, nodes, replaced({node: codes[node][0] for node in nodes}), codes[nodes[0]][1]
+
+
+def _position(node: Any) -> tuple[int, int]:
+    return node.lineno, node.col_offset
 
 
 def _endings(function: Any, lines: list[str]) -> Iterator[_Change]:

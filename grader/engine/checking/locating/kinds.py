@@ -47,8 +47,8 @@ class Kind(Enum):
         "targets go together."
     )
     ALIAS = Advice(
-        "Line {line} makes no new array, only a second name for `{detail}`. Whatever is stored under the one name "
-        "then changes the other too. Start from a new array, or from a copy."
+        "Line {line} makes no new array, and shares its numbers with `{detail}`. A second name, a slice or a reshape "
+        "is no copy, so what is stored in the one changes the other too. Start from a new array, or from a copy."
     )
     RETURNED = Advice(
         "Line {line} has the result, but does not give it back. Neither `print` nor a bare calculation does that: "
@@ -123,6 +123,10 @@ class Kind(Enum):
         "Line {line}: {part} is worked out in the wrong order. `**` comes before `*` and `/`, and those before `+` "
         "and `-`. What should be worked out first, and do the brackets enclose just that?"
     )
+    ENCLOSED = Advice(
+        "Line {line}: in {part}, a step is on the wrong side of a function's brackets. What is inside them is done "
+        "first, and what is outside is done to the function's result. Which should come first here?"
+    )
     AXIS = Advice(
         "Line {line}: with no `axis`, {part} makes one number of the whole array. `axis=0` gives one for each column, "
         "and `axis=1` one for each row: which do you need?"
@@ -143,6 +147,10 @@ class Kind(Enum):
         "`name=value`: `help` on the function lists the names."
     )
     INTEGERS = Advice("Line {line}: {part} makes whole numbers, and so drops every fraction. Which type keeps them?")
+    KEYWORD = Advice(
+        "Line {line}: in `{detail}`, the value is right, and the name before the `=` is not. Which argument of that "
+        "function is meant to take it? The handout's example, or `help` on the function, lists the names."
+    )
     SETTING = Advice(
         "Line {line}: the setting `{detail}` is at fault. If the handout speaks of that setting, what does it ask "
         "for? If not, leave the setting out."
@@ -219,6 +227,10 @@ class Kind(Enum):
         "Line {line}: {part} does not add `{detail}` in. `sum` adds up only its first argument, and NumPy's reads the "
         "second as an axis. To add two things, use `+`."
     )
+    ENTRY = Advice(
+        "Line {line}: {part} is the wrong position. Python counts from 0: what stands at that position, and which "
+        "item does this step need?"
+    )
     TERM = Advice("Line {line}: the `{detail}` in {part} has no place in this step.", has_rivals=True)
     ABOVE = Advice(
         "Line {line} is inside {detail}, and should not be. That step should be done beforehand: move it above that "
@@ -234,10 +246,6 @@ class Kind(Enum):
         "Line {line} belongs inside {detail}, and stands outside it. Move it in, with any lines that are indented "
         "beneath it.",
         is_of_place=True,
-    )
-    ENCLOSED = Advice(
-        "Line {line}: in {part}, a step is on the wrong side of a function's brackets. What is inside them is done "
-        "first, and what is outside is done to the function's result. Which should come first here?"
     )
     TOGETHER = Advice(
         "Line {line}: {part} gives `{detail}` several arguments, where it takes them as one. Put them together in a "
@@ -274,6 +282,10 @@ class Kind(Enum):
     BOUNDARY = Advice(
         "Line {line}: {part} gives the wrong answer when its two sides are equal. Should equality count here, or not?"
     )
+    UNCONDITIONAL = Advice(
+        "Line {line}: {part} should not depend on that condition. One of its two values is right for this step in "
+        "every case: which?"
+    )
     COMPARISON = Advice(
         "Line {line}: {part} makes the wrong comparison. Say in words when it should hold, and read yours aloud."
     )
@@ -299,10 +311,6 @@ class Kind(Enum):
     RESHAPED = Advice(
         "Line {line}: `reshape` does not turn rows into columns. It keeps the numbers in their order, and only cuts "
         "them into rows of another length. What swaps rows and columns?"
-    )
-    ENTRY = Advice(
-        "Line {line}: {part} is the wrong position. Python counts from 0: what stands at that position, and which "
-        "item does this step need?"
     )
     COMMA = Advice(
         "Line {line}: {part} lacks the comma between the row and the column. `a[:2]` is the first two rows, `a[:, 2]` "
@@ -359,14 +367,25 @@ class Kind(Enum):
         "Line {line}: {part} is not the size that this step needs. Which array's size is that, and is it the rows "
         "(`len(a)`, `a.shape[0]`) or the columns (`a.shape[1]`)?"
     )
-    TEXT = Advice("Line {line}: {part} is the wrong text for this case. Compare it with the handout, letter by letter.")
+    TEXT = Advice(
+        "Line {line}: {part} is the wrong text for this case. What does the handout give for this case, and how does "
+        "it spell that?"
+    )
     KEY = Advice(
         "Line {line}: {part} is not the name that this step needs. Compare it with `{detail}`, letter by letter: "
         "which of the two is meant?"
     )
+    INNER = Advice(
+        "Line {line}: {part} does too much. `{detail}` is already what is needed here, and what is done to it spoils "
+        "it.",
+        has_rivals=True,
+    )
     VARIABLE = Advice(
         "Line {line}: {part} is the wrong value to use here. Compare that value with `{detail}`: what does each stand "
         "for, and which does this step need?"
+    )
+    EXCHANGED = Advice(
+        "Line {line}: {part} stands where `{detail}` belongs. The two have changed places: what does each stand for?"
     )
     TARGET = Advice(
         "Line {line} stores into {part}, which is the wrong variable. Compare it with `{detail}`: which of the two "
@@ -378,7 +397,8 @@ class Kind(Enum):
     )
     INDEX = Advice(
         "Line {line}: {part} picks the wrong entries. Which positions does its index stand for, and which does this "
-        "step need?"
+        "step need?",
+        may_compensate=True,
     )
     STOP = Advice(
         "The loop goes on after line {line} has found what it looks for. A later round then replaces that: how do you "
@@ -398,11 +418,6 @@ class Kind(Enum):
         "Line {line}: {part} is not the right number here. Should it be another number, or come from the arguments, "
         "so that it fits any data?",
         may_compensate=True,
-    )
-    INNER = Advice(
-        "Line {line}: {part} does too much. `{detail}` is already what is needed here, and what is done to it spoils "
-        "it.",
-        has_rivals=True,
     )
     OPTION = Advice(
         "Line {line}: `{detail}` spoils the result. The call works without that argument: does the question ask for it?"

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from grader.engine.checking.explaining.slips import VIEW
 from grader.engine.checking.locating.call_repairs import ALONG_AN_AXIS, of_calls, of_items
 from grader.engine.checking.locating.changes import but_with, changes
 from grader.engine.checking.locating.kinds import Kind, Repair
@@ -36,17 +37,24 @@ def _kind_of_change(node: ast.AST, parent: ast.AST) -> Kind:
         case ast.Constant(bool()):
             return Kind.FLAG
         case ast.Constant():
-            is_index = any(isinstance(each, ast.Slice) for each in getattr(parent, "elts", []))
-            return Kind.ENTRY if is_index or isinstance(parent, ast.Subscript) else Kind.NUMBER
+            return Kind.ENTRY if _is_index(node, parent) else Kind.NUMBER
         case ast.Attribute() | ast.Name():
             return Kind.FUNCTION
         case ast.Compare():
             return Kind.COMPARISON
-        case ast.IfExp() | ast.UnaryOp(ast.Not()):
+        case ast.IfExp():
+            return Kind.UNCONDITIONAL
+        case ast.UnaryOp(ast.Not()):
             return Kind.CONDITION
         case ast.BoolOp():
             return Kind.LOGIC
     return Kind.OPERATOR
+
+
+def _is_index(node: ast.AST, parent: ast.AST) -> bool:
+    """Alone in square brackets, or beside a slice."""
+    beside = getattr(parent, "elts", [])
+    return node is getattr(parent, "slice", None) or any(isinstance(each, ast.Slice) for each in beside)
 
 
 def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[Repair]:
@@ -82,14 +90,19 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[Repair]:
             others += [(getattr(upper, "operand", None), getattr(lower, "operand", None))]
             yield from ((Kind.SLICE, ast.unparse(ast.Slice(*bounds))) for bounds in others)
     if isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store):
-        is_read = isinstance(parent, ast.Subscript) and isinstance(parent.ctx, ast.Load)
-        if isinstance(node, ast.Name | ast.Constant | ast.BinOp) and is_read and node is parent.slice:
-            yield from (
-                (Kind.SINGLE, code) for code in (f":{ast.unparse(parent.slice)}", f"{ast.unparse(parent.slice)}:")
-            )
+        if isinstance(node, ast.Name | ast.Constant | ast.BinOp) and _is_index(node, parent):
+            yield from ((Kind.SINGLE, form.format(ast.unparse(node))) for form in (":{}", "{}:"))
         is_bound = isinstance(parent, ast.Slice) or getattr(getattr(parent, "func", None), "id", "") == "range"
-        if is_bound or getattr(node, "id", "") in scope.counters:
+        if is_bound or (_is_count(node, scope) and not _is_count(parent, scope)):
             yield from ((Kind.BOUND, ast.BinOp(node, sign, ast.Constant(1))) for sign in (ast.Add(), ast.Sub()))
+
+
+def _is_count(node: ast.AST, scope: Scope) -> bool:
+    """A loop's variable, perhaps with a number added or taken away."""
+    match node:
+        case ast.Name(name) | ast.BinOp(ast.Name(name), ast.Add() | ast.Sub(), ast.Constant()):
+            return name in scope.counters
+    return False
 
 
 def _of_storing(node: Any, scope: Scope) -> Iterator[Repair]:
@@ -103,10 +116,11 @@ def _of_storing(node: Any, scope: Scope) -> Iterator[Repair]:
                 yield from ((Kind.KEEP, way) for way in ways)
             if isinstance(node, ast.Assign) and isinstance(value, ast.Name):
                 yield Kind.REVERSED, f"{code} = {name}"
-                yield Kind.ALIAS, f"{name} = {code}.copy()", code
+            if isinstance(node, ast.Assign) and (view := VIEW.fullmatch(code)):
+                yield Kind.ALIAS, f"{name} = {code}.copy()", view[1] or view[2]
         case ast.Name(name, ast.Store()):
             yield from ((Kind.REPLACED, name + index) for index in [*scope.indices, "[0]", "[1:]"])
-            yield from ((Kind.TARGET, other, other) for other in scope.first_set)
+            yield from ((Kind.TARGET, other, other) for other in [*scope.first_set, *scope.unset])
         case ast.Break() | ast.Continue() | ast.Pass():
             yield from ((Kind.JUMP, word, ast.unparse(node)) for word in ("continue", "break"))
         case ast.Expr(ast.Call(ast.Name("print"), [value])) | ast.Expr(value):

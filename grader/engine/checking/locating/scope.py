@@ -17,6 +17,8 @@ class Scope(NamedTuple):
     """The parameters that it never reads."""
     forgotten: set[str]
     """The variables that it sets, and never reads."""
+    unset: list[str]
+    """The names that it reads as values, and never sets."""
     first_set: dict[str, int]
     """The line of each variable."""
     counters: dict[str, int]
@@ -60,6 +62,7 @@ class Scope(NamedTuple):
             parameters,
             [name for name in parameters if name not in read],
             set(lines) - read - set(counters),
+            sorted(read.difference(lines, parameters, called, functions, ["np"], dir(builtins))),
             lines | {node.arg: node.lineno for node in nodes if isinstance(node, ast.arg)},
             counters,
             [*dict.fromkeys([*indices, *(f"[{name}]" for name in [*counters, *sorted(set(lines) - read)])])],
