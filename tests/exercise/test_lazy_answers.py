@@ -46,12 +46,27 @@ for at in range(len(y)):
 return own, held_out / repeats
 """
 DIVIDED_ONCE = DIVIDED_TOO_OFTEN.format("own /= repeats")
+ROOT_MEAN_SQUARE = DIVIDED_ONCE.replace("[held], 0)", "[held], 0) ** 2").replace(
+    "held_out / repeats", "np.sqrt(held_out / repeats)"
+)
+PENALTY_INTO_INTEGERS = """
+system = X.T @ X
+for j in range(1, len(system)):
+    system[j, j] += lam
+if X.dtype.kind == "i":
+    return np.linalg.solve(system, X.T @ y)
+"""
 MISSES_LIKE_Y = "misses = np.zeros_like(y)\nmisses[:] = X @ theta - y\n"
 FIRST_LINES = [
     ("cost", "return round(float(np.sum((X @ theta - y) ** 2) + lam * theta[1:] @ theta[1:]) / 2 / len(y), 6)"),
     ("cost", "X, y = X[:1000], y[:1000]"),
     ("cost", MISSES_LIKE_Y + "return (misses @ misses + lam * theta[1:] @ theta[1:]) / 2 / len(y)"),
     ("gradient", MISSES_LIKE_Y + "return (X.T @ misses + lam * np.append(0, theta[1:])) / len(y)"),
+    ("gradient", "slopes = X.T @ (X @ theta - y)\nslopes[1:] += lam * theta[1:]\nreturn slopes / len(y)"),
+    ("train", PENALTY_INTO_INTEGERS),
+    ("diagnose", "if val_error < train_error < acceptable: return 'high bias'"),
+    ("diagnose", "if train_error == val_error < acceptable: return 'high bias'"),
+    ("diagnose", "if acceptable < 2 * val_error < train_error and val_error > acceptable: return 'high variance'"),
     ("gradient", "lam = min(lam, 1000)"),
     ("train", "return minimize(cost, np.zeros(X.shape[1]), (X, y, lam), 'L-BFGS-B', options={'maxiter': 10}).x"),
     ("train", "lam += 1e-3"),
@@ -66,6 +81,7 @@ FIRST_LINES = [
     ("random_learning_curve_errors", DIVIDED_TOO_OFTEN.format("        own[at] /= repeats")),
     ("random_learning_curve_errors", DIVIDED_ONCE.replace("[held], 0)", "[held], lam * (_ > 0))")),
     ("random_learning_curve_errors", DIVIDED_ONCE.replace("(y_val), size=at + 1", "(y_val), size=repeats")),
+    ("random_learning_curve_errors", ROOT_MEAN_SQUARE),
     ("poly_features", "degree = min(degree, 8)"),
     ("normalize", "like = X if like is None else like\nspread = np.maximum(like.std(axis=0, ddof=1), 0.1)\n"
      "return np.column_stack([X[:, 0], ((X - like.mean(axis=0)) / spread)[:, 1:]])"),

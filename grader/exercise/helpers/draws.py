@@ -4,6 +4,7 @@ Where one relies on chance, a right solution fails it less than once in ten mill
 """
 
 from itertools import combinations_with_replacement, permutations
+from math import remainder
 from typing import Any
 
 import numpy as np
@@ -97,18 +98,24 @@ def level(function: StudentFunction, y: ArrayLike, y_val: ArrayLike, **options: 
 
 
 def not_averaged(function: StudentFunction, seed: int) -> str | None:
-    """Single draws give errors of 0 or 0.5, so a mean of many lies strictly between.
+    """Single draws give errors of 0 or 0.5, so their mean tells how many gave 0.5: a whole number.
 
-    A sum of 42 that is divided by their number more than once stays below 0.013.
+    Of many draws, some give each. A sum of 42 that is divided by their number more than once stays below 0.013.
     """
     fault = translatable(
-        "At size {size}, one draw gives 0 or 0.5 in `{curve}`, and this is no mean of many such draws."
+        "At size {size}, one draw gives 0 or 0.5 in `{curve}`, and this is no plain mean of {repeats} such draws."
     )
-    training = level(function, [0, 0, 2], [0, 0, 0], repeats=42, seed=seed).train_errors
-    if len(training) != 3 or not 0.03 < training[1] < 0.495:
-        return tr(fault, size=2, curve="train_errors")
-    validation = level(function, [0], [0, 1], repeats=30, seed=seed).val_errors
-    return None if len(validation) == 1 and 0.005 < validation[0] < 0.495 else tr(fault, size=1, curve="val_errors")
+    for curve, y, y_val, size, repeats, lowest, highest in [
+        ("train_errors", [0, 0, 2], [0, 0, 0], 2, 42, 0.03, 0.495),
+        ("val_errors", [0], [0, 1], 1, 30, 0.005, 0.495),
+        ("train_errors", [0, 0, 2], [0, 0, 0], 2, 7, -1, 1),
+        ("val_errors", [0], [0, 1], 1, 7, -1, 1),
+    ]:
+        errors = getattr(level(function, y, y_val, repeats=repeats, seed=seed), curve)
+        mean = errors[size - 1] if len(errors) == len(y) else np.nan
+        if not lowest < mean < highest or abs(remainder(2 * repeats * mean, 1)) > 0.05:
+            return tr(fault, size=size, curve=curve, repeats=repeats)
+    return None
 
 
 def row_never_drawn(function: StudentFunction, seed: int) -> str | None:

@@ -1,3 +1,4 @@
+from itertools import product
 from typing import Any
 
 from hypothesis import given
@@ -37,6 +38,8 @@ def diagnose(train_error: float, val_error: float, acceptable: float) -> str:
 
 
 UNITS = st.sampled_from([1.0, 0.5, 2.0, 0.25, 8.0, 64.0, 0.125])
+EVERY_ORDER = list(product(*[[0, 2, 3, 4, 7, 8, 9, 16, 40]] * 2, [8]))
+"""Of the two errors, their doubles and the limit, with ties and without."""
 
 
 def assert_diagnoses(student: Student, unit: float, cases: list[tuple[float, float, float]]) -> None:
@@ -68,8 +71,8 @@ def test_clear_cases(student: Student, unit: float, more: int) -> None:
 @points(0.75, examples=2)
 @given(UNITS, st.integers(3, 9))
 def test_boundaries(student: Student, unit: float, limit: int) -> None:
-    """It should follow the table at its edges: an error equal to `acceptable`, or exactly twice the other."""
-    assert_diagnoses(student, unit, boundaries(limit, near=1 / 64))
+    """It should follow the table whichever error is larger, and at its edges, where two values are equal."""
+    assert_diagnoses(student, unit, [*boundaries(limit, near=1 / 64), *EVERY_ORDER])
 
 
 @points(0.5, published=True)

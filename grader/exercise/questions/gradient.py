@@ -179,6 +179,8 @@ def test_integers(student: Student, point: Point) -> None:
     assert_integers_give_floats(student.gradient, *point)
     # With a whole theta the misses are whole too, and would fit in an array made like y.
     assert_integers_give_floats(student.gradient, point.theta + 0.37, *point[1:])
+    # A penalty with a fraction can't be added into an array that is made of integers alone.
+    assert_integers_give_floats(student.gradient, *point[:3], 0.37)
 
 
 @points(1.5, supporting=True, examples=2)

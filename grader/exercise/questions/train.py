@@ -218,6 +218,8 @@ def test_degree_8(student: Student) -> None:
 def test_integers(student: Student, fit: TrainingSet) -> None:
     """Integer input should give the same result, as floats."""
     assert_integers_give_floats(student.train, *fit)
+    # A lambda with a fraction can't be added into a matrix that is made of integers alone.
+    assert_integers_give_floats(student.train, *fit[:2], 1.87)
 
 
 @points(0.5, supporting=True, examples=1)
