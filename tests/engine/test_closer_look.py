@@ -456,7 +456,7 @@ def test_the_piece_at_fault_is_singled_out(scratch, question, body, words):
 def test_an_outer_constant_that_stands_for_an_argument_is_found(scratch):
     source = slipped(("for lam in lambdas", "for lam in GRID")) + "\nGRID = [0, 1, 3]\n"
     (curve,) = scratch.grade(source, "lambda_curve_errors").questions
-    assert "Look at `GRID` on line" in text.feedback(curve)
+    assert "`GRID` comes from outside the function" in text.feedback(curve)
 
 
 def test_a_loops_whole_outcome_is_not_asked_of_one_round(scratch):

@@ -113,6 +113,10 @@ def told(scratch, question, body, helpers=""):
         ("learning_curve_errors", CURVE, "y_val, 0)", "y_val, 0) * len(y_val) / size", "does too much"),
         ("train", SOLVER, "options=", "tol=", "the name before the `=`"),
         ("cost", COST, "X @ theta", "np.sum(X * theta)", "with no `axis`"),
+        ("learning_curve_errors", CURVE, "held = np.zeros(len(y))", "held = np.full(len(y), 0)", "is an integer"),
+        ("cost", COST, "X @ theta", "X[0] @ theta", "is only a part"),
+        ("train", STACKED, "np.concatenate([y, np.zeros(X.shape[1] - 1)])", "np.r_(y, 0)", "takes square brackets"),
+        ("train", STACKED, "lstsq(rows, targets, rcond=None)[0]", "solve(rows, targets)", "needs a square matrix"),
         ("best_setting", TIES, "1e-9", "np.exp(-9)", "a power of e"),
         ("best_setting", TIES, ") <= 1e-9", " <= 1e-9)", "wrong side of a function's brackets"),
         (
@@ -171,3 +175,11 @@ def test_no_edit_is_credited_with_bringing_back_a_helper_that_a_variable_replace
 def test_the_steps_to_a_wrong_value_are_shown(scratch):
     hint = told(scratch, "best_setting", SEARCH.replace("- 1e-9", "* 1e-9")).hint
     assert "`means.max()` gives 0.8, which is the highest" in hint and "`means.max() * 1e-9` gives 8e-10" in hint
+
+
+def test_a_misreading_in_both_curves_is_located_in_both(scratch):
+    body = CURVE.replace("cost(theta, X[:size], y[:size], 0)", "np.mean(y[:size] - X[:size] @ theta)")
+    body = body.replace("cost(theta, X_val, y_val, 0)", "np.mean(y_val - X_val @ theta)")
+    finding = told(scratch, "learning_curve_errors", body)
+    assert finding.quote.line == 8 and "what `cost` gives" in finding.hint
+    assert "The same slip is in `np.mean(y_val - X_val @ theta)` on line 9." in finding.hint

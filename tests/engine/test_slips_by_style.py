@@ -157,7 +157,7 @@ return np.array(bias2), np.array(variance)"""
             SPREAD,
             "normalize(poly_features(x_test, degree), raw)",
             "poly_features(x_test, degree)",
-            "the test features, standardised",
+            "which are then standardised",
         ),
     ],
 )

@@ -107,7 +107,7 @@ def _tell_once(found: Diagnosis, cases: list[_Case], attempt: Attempt) -> None:
     is_elsewhere = bool(named and found.is_firm and named.check.quote and named.check.quote.line != found.line)
     if named and is_elsewhere and _quotes_error(named):
         # A change elsewhere that gives an unknown name its value leaves nothing to guess at.
-        is_settled = getattr(named.call.reply.error, "kind", "") == "NameError"
+        is_settled = getattr(named.call.reply.error, "kind", "") in ("NameError", "UnboundLocalError")
         advice = advice if is_settled else [*advice, joined(named.explanation.heading, named.explanation.advice)]
     elif named:
         heading, quote, advice = lead.heading, named.check.quote or quote, [lead.advice]

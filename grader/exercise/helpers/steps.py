@@ -20,6 +20,10 @@ _MODEL = translatable("the theta that `train` finds for the training set, with t
 _MEASURED_AT = translatable("the lambda at which the cost is measured: the model's own if `penalized` is True, else 0")
 _POWERS = translatable("the polynomial features of the training inputs, not yet scaled")
 _SCALED = translatable("the training inputs' polynomial features, standardised")
+_SCALED_NEW = translatable(
+    "the powers of the held-out inputs, which are then standardised with the means and standard deviations of the "
+    "training inputs' unscaled powers"
+)
 _MEAN_PREDICTION = translatable("the mean prediction at each test point, taken over the training sets")
 _BIAS = translatable("bias²: the squared gap between the mean prediction and y_true, averaged over the test points")
 _VARIANCE = translatable(
@@ -103,8 +107,11 @@ def of_learning_curve(X: Array, y: Array, X_val: Array, y_val: Array, lam: float
     yield translatable("the first i entries of y, at size i"), [y[:size] for size in sizes]
     models = [oracle.train(X[:size], y[:size], lam) for size in sizes]
     yield translatable("the theta that is trained with lam on just the first i training rows, at size i"), models
-    yield translatable("the training error at each size: the cost, at lam=0, on the rows trained on"), training
-    yield translatable("the validation error at each size: the cost, at lam=0, on the whole validation set"), validation
+    yield translatable("the training error at each size: what `cost` gives, at lam=0, on the rows trained on"), training
+    yield (
+        translatable("the validation error at each size: what `cost` gives, at lam=0, on the whole validation set"),
+        validation,
+    )
 
 
 def of_poly_features(x: Array, degree: int) -> Steps:
@@ -137,8 +144,8 @@ def of_lambda_curve(X: Array, y: Array, X_val: Array, y_val: Array, lambdas: Seq
     yield translatable("each of `lambdas`, in the order given"), list(lambdas)
     yield _MODEL, [oracle.train(X, y, lam) for lam in lambdas]
     yield _MEASURED_AT, [lam * bool(penalized) for lam in lambdas]
-    yield translatable("each model's cost on the training set"), training
-    yield translatable("each model's cost on the validation set"), validation
+    yield translatable("each model's cost on the training set, as `cost` measures it"), training
+    yield translatable("each model's cost on the validation set, as `cost` measures it"), validation
 
 
 def of_best_lambda(X: Array, y: Array, X_val: Array, y_val: Array, lambdas: Sequence[float], penalized: bool) -> Steps:
@@ -183,13 +190,22 @@ def of_decompose(predictions: Array, y_true: Array, y_observed: Array) -> Steps:
         translatable("the variance of the training sets' predictions, at each test point"),
         np.var(predictions, axis=0),
     )
+    for meaning, gaps in [
+        (translatable("the squared gap between each prediction and its own observation"), predictions - y_observed),
+        (
+            translatable("the squared gap between each prediction and the mean prediction at its test point"),
+            predictions - np.mean(predictions, axis=0),
+        ),
+        (translatable("the squared gap between each observation and y_true"), y_observed - y_true),
+    ]:
+        yield meaning, np.square(gaps)
     yield translatable("the total: the mean squared gap between each prediction and its own observation"), total
     yield _BIAS, bias2
     yield _VARIANCE, variance
     yield translatable("the noise: the mean squared gap between each observation and y_true"), noise
 
 
-def _of_fits(fits: list[tuple[Array, Array, int]], x_new: Array, scaled_new: str) -> Steps:
+def _of_fits(fits: list[tuple[Array, Array, int]], x_new: Array) -> Steps:
     """Each fit is of inputs, targets and a degree."""
     powers = [oracle.poly_features(x, degree) for x, _, degree in fits]
     new = [oracle.poly_features(x_new, degree) for _, _, degree in fits]
@@ -197,7 +213,7 @@ def _of_fits(fits: list[tuple[Array, Array, int]], x_new: Array, scaled_new: str
     yield _POWERS, powers
     yield translatable("the polynomial features of the held-out inputs, not yet scaled"), new
     yield _SCALED, *scaled
-    yield scaled_new, *([oracle.standardised(*pair, ddof) for pair in zip(new, powers)] for ddof in (1, 0))
+    yield _SCALED_NEW, *([oracle.standardised(*pair, ddof) for pair in zip(new, powers)] for ddof in (1, 0))
     models = ([oracle.train(X, y, 0) for X, (_, y, _) in zip(each, fits)] for each in scaled)
     yield translatable("the theta that is trained with lambda 0 on the standardised training features"), *models
     predictions = [oracle.polynomial_predictions(x, y, x_new, degree) for x, y, degree in fits]
@@ -208,11 +224,7 @@ def of_bias_variance(
     training_sets: Sequence[tuple[Array, Array]], x_test: Array, y_true: Array, degrees: Sequence[int]
 ) -> Steps:
     fits = [(x, y, degree) for degree in degrees for x, y in training_sets]
-    yield from _of_fits(
-        fits,
-        x_test,
-        translatable("the test features, standardised with the raw training features' means and standard deviations"),
-    )
+    yield from _of_fits(fits, x_test)
     tables = [np.array([oracle.polynomial_predictions(*pair, x_test, d) for pair in training_sets]) for d in degrees]
     parts = np.array([oracle.decompose(table, y_true, table) for table in tables])
     yield translatable("the predictions of this degree alone, with a row for each training set"), tables
@@ -222,10 +234,7 @@ def of_bias_variance(
 
 
 def of_degree_curve(x: Array, y: Array, x_val: Array, y_val: Array, degrees: Sequence[int]) -> Steps:
-    scaled_new = translatable(
-        "the validation features, standardised with the raw training features' means and standard deviations"
-    )
-    yield from _of_fits([(x, y, degree) for degree in degrees], x_val, scaled_new)
+    yield from _of_fits([(x, y, degree) for degree in degrees], x_val)
     for meaning, inputs, targets in [
         (translatable("each degree's training error: half the mean squared miss, as `cost` gives it at lam=0"), x, y),
         (

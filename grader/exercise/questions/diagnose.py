@@ -38,7 +38,7 @@ def diagnose(train_error: float, val_error: float, acceptable: float) -> str:
 
 
 UNITS = st.sampled_from([1.0, 0.5, 2.0, 0.25, 8.0, 64.0, 0.125])
-EVERY_ORDER = list(product(*[[0, 2, 3, 4, 7, 8, 9, 16, 40]] * 2, [8]))
+EVERY_ORDER = [(one, other, 8) for one, other in product([0, 2, 3, 4, 7, 8, 9, 16, 40], repeat=2)]
 """Of the two errors, their doubles and the limit, with ties and without."""
 
 

@@ -327,6 +327,21 @@ RULES = [
         is_symptom=True,
     ),
     Rule(
+        "^LinAlgError: Last 2 dimensions of the array must be square",
+        translatable(
+            "This function needs a square matrix, with as many rows as columns. Is a product missing that would make "
+            "it square? With more equations than unknowns, it takes least squares: `np.linalg.lstsq`."
+        ),
+    ),
+    Rule(
+        "^(LinAlgError: SVD did not converge|ValueError: .*(contains NaN|must not contain infs))",
+        translatable(
+            "An array on this line holds nan or inf. Print each one, and look at the line that makes it: such values "
+            "come from the root or the logarithm of a negative number, or from dividing by zero."
+        ),
+        is_symptom=True,
+    ),
+    Rule(
         "^ValueError: Found input variables with inconsistent numbers of samples",
         translatable(
             "Two arrays that go together have different numbers of rows. Are both from the same split, and cut to "

@@ -69,7 +69,7 @@ def _throughout(parts: list[_Part], tolerance: Tolerance) -> Iterator[str]:
         return
     at = np.abs(right).argmax()
     factor, offset = got[at] / right[at], got[at] - right[at]
-    if not got.any():
+    if np.abs(got).max() < 1e-12 * np.abs(right).max():
         yield tr("Every number is 0, in each call that goes wrong.")
     elif is_close(got, factor * right, tolerance) and all(is_close(one, factor * other) for one, other in parts):
         yield tr("Every number is {factor:.4g} times what it should be, in each call that goes wrong.", factor=factor)

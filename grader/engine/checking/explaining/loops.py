@@ -69,6 +69,7 @@ def _restarted_in_loop(clues: Clues, facts: Facts) -> Facts | None:
                     is_emptied = ast.unparse(value) in ("0", "0.0", "[]")
                     totals = {each.partition(" = ")[0] for each in before if re.search(r" = (0|0\.0|\[\])$", each)}
                     is_replaced = name in totals and name not in names_read(loop) and not totals & names_read(value)
+                    is_replaced = is_replaced and not isinstance(value, ast.UnaryOp)  # `=+` has a rule of its own
                     if is_emptied or is_replaced:
                         return {"at": node, "name": name, "line": loop.lineno}
     return None

@@ -291,6 +291,11 @@ RULES = [
         shown_by=_hidden_function,
     ),
     Rule(
+        "^TypeError: '(RClass|CClass|_i?LocIndexer)' object is not callable",
+        translatable("`{name}` is not a function. It takes square brackets, and not round ones."),
+        line=r"(?P<name>np\.[rc]_|\.i?loc)\(",
+    ),
+    Rule(
         "^TypeError: 'tuple' object is not callable",
         translatable("`.shape` is not a function. Use square brackets, as in `.shape[0]`, or none."),
         line=r"\.shape\(",

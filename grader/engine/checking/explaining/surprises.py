@@ -80,7 +80,8 @@ _SURPRISES = {
     r"(np\.)?(round|int)\(": translatable("`{call}` drops digits."),
     r"[^(]*\.(integers|randint)\(": translatable("NumPy never draws the upper end of a range of whole numbers."),
     r"[^(]*\.permutation\(": translatable(
-        "`permutation(n)` gives all the numbers from 0 to n - 1 in a random order, and never a larger one."
+        "`permutation(n)` gives all the numbers from 0 to n - 1 in a random order, and never a larger one. It "
+        "takes no size: a slice of its result picks just a few."
     ),
     r"(min|max|sorted)\((?!.*key=)((list\()?zip\(|\w+\.items\(|[(\[]\([^()]*, .* for )": translatable(
         "With no `key`, `{call}` compares pairs by their first items, and in a tie by their second."

@@ -9,7 +9,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import cycle, islice, pairwise
+from itertools import combinations, cycle, islice, pairwise
 from typing import Any, NamedTuple
 
 from grader.engine.checking.explaining.rules import names_read
@@ -22,7 +22,10 @@ from grader.engine.checking.locating.trial import Trial, is_small
 from grader.engine.sandbox.worker import wire
 
 _CALLS_TRACED, _MOST_CHECKED = 4, 6
+_MOST_PAIRED = 12
 _Key = tuple[Any, ...]
+_Placing = tuple[tuple[ast.expr, _Key], ...]
+"""Expressions, each with the quantity that is put in its place."""
 
 
 class Part(NamedTuple):
@@ -49,6 +52,8 @@ class Departure(NamedTuple):
     """Whether it is the value of one round of a loop, kept under some condition."""
     telltale: list[ast.stmt]
     """Those of the doubted that run in the calls that go wrong, and in none that go right."""
+    twin: ast.expr | None = None
+    """Where another part of the result goes wrong too."""
 
 
 class _Trace(NamedTuple):
@@ -65,7 +70,7 @@ class Departures:
         self.reading, self._trial, self._tolerance = reading, trial, trial.question.tolerance
         self._nodes = list(_expressions(reading.function))
         self._known: dict[int, tuple[Any, dict[_Key, Quantity]]] = {}
-        self._text_without = cache(lambda node: _rewritten(reading.function, {node: partial(self._given, node)}))
+        self._text_without = cache(self._rewritten_without)
         calls = {id(call): call for call in [*trial.calls[:_CALLS_TRACED], *trial.calls[-_CALLS_TRACED:]]}
         has_one_answer = trial.has_wrong_call and not trial.question.could_be_right
         self._traces = list(map(self._trace, calls.values())) if has_one_answer else []
@@ -81,11 +86,13 @@ class Departures:
         # The winner's position, in the place of all those that a loop counts through, would mend any search.
         counting = [node for node in self._nodes if self.reading.is_index(node) and self._varies(node)]
         counting += [node for node in self._nodes if re.match(r"range\(.*[a-z]", ast.unparse(node))]
-        return self._among(sorted((node for node in self._nodes if node not in counting), key=rank))
+        candidates = self._candidates(sorted((node for node in self._nodes if node not in counting), key=rank))
+        found = self._among(candidates)
+        return found if found and found.quantity.is_named else self._in_two_parts(candidates) or found
 
     def around(self, part: ast.AST) -> Departure | None:
         """The smallest that holds this part."""
-        found = self._among([node for node in reversed(self._nodes) if part in ast.walk(node)])
+        found = self._among(self._candidates([node for node in reversed(self._nodes) if part in ast.walk(node)]))
         # A loop's whole outcome passes in the place of each round's share, and is not what belongs there.
         return None if found and not found.quantity.is_in_turn and self._varies(found.node) else found
 
@@ -97,25 +104,37 @@ class Departures:
         rounds = (pairwise(trace.seen.get(node, [])) for trace in self._traces)
         return any(str(earlier) != str(later) for pairs in rounds for earlier, later in pairs)
 
-    def _among(self, nodes: list[ast.expr]) -> Departure | None:
+    def _candidates(self, nodes: list[ast.expr]) -> list[_Placing]:
         nodes = [node for node in nodes if self._traces and not self.reading.only_holds_values(node)]
-        candidates = [(node, key) for node in nodes for key in self._might_stand_for(node)]
-        candidates.sort(key=lambda found: self._is_final(found[1]))  # the whole result says least of the slip
+        pairs = [(node, key) for node in nodes for key in self._might_stand_for(node)]
+        # The whole result says least of the slip.
+        return [(pair,) for pair in sorted(pairs, key=lambda pair: self._is_final(pair[1]))]
+
+    def _among(self, candidates: list[_Placing]) -> Departure | None:
         for found in islice(self._trial.sift(candidates, self._source), _MOST_CHECKED):
             if mended := self._trial.mended_by(partial(self._source, found)):
-                return self._departure(self._widest(*found), found[1], mended)
+                (node, key), *twins = self._widest(found)
+                return self._departure(node, key, mended)._replace(twin=twins[0][0] if twins else None)
         return None
 
-    def _widest(self, node: ast.expr, key: _Key) -> ast.expr:
+    def _in_two_parts(self, candidates: list[_Placing]) -> Departure | None:
+        """A misreading goes into both of two curves, so that no one value mends the function."""
+        named = [each for each in candidates if self._traces[0].quantities[each[0][1]].is_named]
+        halves = combinations(islice(self._trial.parts_mended(named, self._source), _MOST_PAIRED), 2)
+        return self._among([one + other for (one, parts), (other, others) in halves if parts.isdisjoint(others)])
+
+    def _widest(self, placing: _Placing) -> _Placing:
         """The mean of one number is that number, so what goes into a call may do as well as the call."""
-        call = self.reading.call_taking(node)
-        is_same = call in self._nodes and any(self._trial.sift([(call, key)], self._source))
-        return self._widest(call, key) if is_same else node
+        calls = tuple((self.reading.call_taking(node), key) for node, key in placing)
+        is_same = all(call in self._nodes for call, _ in calls) and any(self._trial.sift([calls], self._source))
+        return self._widest(calls) if is_same else placing
 
     def _might_stand_for(self, node: ast.expr) -> Iterator[_Key]:
         wrong = self._traces[0]
         is_fixed = not any(isinstance(each, ast.Name) and each.id != "set" for each in ast.walk(node))
-        for key, quantity in wrong.quantities.items() if node in wrong.seen else ():
+        # Several may have the right mean, and one of the shape that the student has is then the one that they meant.
+        quantities = wrong.quantities.items() if node in wrong.seen else ()
+        for key, quantity in sorted(quantities, key=lambda pair: not pair[1].has_shape_of(wrong.seen[node])):
             if not quantity.values or self._undoes(node, key):
                 continue
             fits = [self._fits(trace, node, key) for trace in self._traces if node in trace.seen]
@@ -203,15 +222,20 @@ class Departures:
         by_node = {self._nodes[int(at)]: values for at, values in seen.items()}
         return _Trace(by_node, self._quantities(call.arguments), self._trial.is_right(call))
 
-    def _given(self, node: ast.expr, copied: Any) -> ast.expr:
+    def _rewritten_without(self, *nodes: ast.expr) -> str:
+        return _rewritten(
+            self.reading.function, {node: partial(self._given, at, node) for at, node in enumerate(nodes)}
+        )
+
+    def _given(self, at: int, node: ast.expr, copied: Any) -> ast.expr:
         """A variable that the loop fails to set keeps the value, for its other uses in the same round."""
-        given = ast.Call(ast.Name("__given__"), [], [])
+        given = ast.Call(ast.Name(f"__given_{at}__"), [], [])
         return ast.NamedExpr(copied, given) if self.reading.is_never_renewed(node) else given
 
-    def _source(self, candidate: tuple[ast.expr, _Key], arguments: dict[str, Any]) -> str:
-        node, key = candidate
-        values = json.dumps(wire.encode(self._quantities(arguments)[key].values))
-        return f"__given__ = __in_turn__({values!r})\n{self.reading.callers}{self._text_without(node)}"
+    def _source(self, placing: _Placing, arguments: dict[str, Any]) -> str:
+        values = (json.dumps(wire.encode(self._quantities(arguments)[key].values)) for _, key in placing)
+        givens = "".join(f"__given_{at}__ = __in_turn__({each!r})\n" for at, each in enumerate(values))
+        return givens + self.reading.callers + self._text_without(*(node for node, _ in placing))
 
 
 def _is_zero(value: Any) -> bool:

@@ -190,10 +190,13 @@ def _of_departure(departure: Departure, reading: Reading, helpers: list[Reading]
         advice = [*surprises_in([head_of(departure.telltale[0])]), *advice, *suspects(helpers)]
         return Diagnosis(heading, advice, quote.line, quote, departure.mended, is_firm=False)
     advice += steps_to(departure, reading) + surprises_in([departure.node, *map(head_of, departure.doubted)])
+    if twin := departure.twin:
+        line = reading.quote(twin).line
+        advice.append(tr("The same slip is in {part} on line {line}.", part=reading.named(twin), line=line))
     if not departure.doubted:
         heading = tr("Line {line} is where the values first go wrong.", line=quote.line)
         rewrite = tr("Rewrite just that part: with the right value there, the rest of your function works.")
-        advice += suspects(helpers) or [rewrite]
+        advice += suspects(helpers) or [rewrite] * (not twin)
         return Diagnosis(heading, advice, quote.line, quote, departure.mended, is_firm=False)
     advice.append(tr("The rest of your function works, so the slip is there, or where its values come from:"))
     advice += [listed(reading.quote(each)) for each in departure.doubted[-_MOST_DOUBTED:]] + suspects(helpers)

@@ -30,6 +30,11 @@ class Kind(Enum):
         "Compare it with `{detail}`, which you do have.",
         only_for="NameError",
     )
+    OUTSIDE = Advice(
+        "Line {line}: {part} comes from outside the function. The checks pass values of their own: which argument "
+        "holds what this step needs?",
+        only_for="(?!NameError)",
+    )
     STALE = Advice(
         "Line {line}: {part} is a loop's variable, used after the loop has ended. That variable then holds only what "
         "the last round left in it. Compare it with `{detail}`: which does this step need?"
@@ -231,6 +236,14 @@ class Kind(Enum):
         "Line {line}: {part} is the wrong position. Python counts from 0: what stands at that position, and which "
         "item does this step need?"
     )
+    INDICES = Advice(
+        "Line {line}: the two indices in {part} are in the wrong order. The first picks an item, and the second picks "
+        "within that item: which is which here?"
+    )
+    COLUMN = Advice(
+        "Line {line}: {part} mixes up rows and columns. In an array, `a[1]` is a row, and `a[:, 1]` is a column: "
+        "which do you need?"
+    )
     TERM = Advice("Line {line}: the `{detail}` in {part} has no place in this step.", has_rivals=True)
     ABOVE = Advice(
         "Line {line} is inside {detail}, and should not be. That step should be done beforehand: move it above that "
@@ -270,10 +283,6 @@ class Kind(Enum):
     SWAPPED = Advice(
         "Line {line}: the parts of {part} are in the wrong order. Which part of that expression belongs first?",
         has_rivals=True,
-    )
-    INDICES = Advice(
-        "Line {line}: the two indices in {part} are in the wrong order. The first picks an item, and the second picks "
-        "within that item: which is which here?"
     )
     FUNCTION = Advice(
         "Line {line}: {part} is the wrong function for this step. How does it differ from `{detail}`, and which of "
@@ -315,10 +324,6 @@ class Kind(Enum):
     COMMA = Advice(
         "Line {line}: {part} lacks the comma between the row and the column. `a[:2]` is the first two rows, `a[:, 2]` "
         "is one column, and `a[0, 2]` is one entry."
-    )
-    COLUMN = Advice(
-        "Line {line}: {part} mixes up rows and columns. In an array, `a[1]` is a row, and `a[:, 1]` is a column: "
-        "which do you need?"
     )
     EACH = Advice(
         "Line {line}: {part} is one whole item of `{detail}`, and not that entry of each item. For a column of a "
@@ -413,6 +418,10 @@ class Kind(Enum):
     MAGNITUDE = Advice(
         "Line {line}: {part} is {detail}, which is out by a power of ten. `1e-3` is 0.001, and `10e-3` is 0.01: how "
         "small should this number be?"
+    )
+    INTEGER_FILL = Advice(
+        "Line {line}: {part} is an integer, so the array that is made from it holds integers. Whatever is stored "
+        "there loses its fraction. A decimal point makes a number a float."
     )
     NUMBER = Advice(
         "Line {line}: {part} is not the right number here. Should it be another number, or come from the arguments, "

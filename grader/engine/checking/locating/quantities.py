@@ -27,6 +27,11 @@ class Quantity(NamedTuple):
     def is_truth(self) -> bool:
         return isinstance(self.values[0], bool) or str(getattr(self.values[0], "dtype", "")) == "bool"
 
+    def has_shape_of(self, seen: list[Any]) -> bool:
+        return any(
+            getattr(one, "shape", ()) == getattr(other, "shape", ()) for one, other in zip(seen[:1], self.values)
+        )
+
     def is_given_by(self, seen: list[Any], tolerance: Tolerance) -> bool:
         if self.is_in_turn and len(seen) == 1 and isinstance(seen[0], list):
             seen = seen[0]  # they have been collected

@@ -91,7 +91,8 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[Repair]:
             yield from ((Kind.SLICE, ast.unparse(ast.Slice(*bounds))) for bounds in others)
     if isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store):
         if isinstance(node, ast.Name | ast.Constant | ast.BinOp) and _is_index(node, parent):
-            yield from ((Kind.SINGLE, form.format(ast.unparse(node))) for form in (":{}", "{}:"))
+            slices = (form.format(ast.unparse(node)) for form in (":{}", "{}:"))
+            yield from ((Kind.SINGLE, code) for code in slices if code != "0:")
         is_bound = isinstance(parent, ast.Slice) or getattr(getattr(parent, "func", None), "id", "") == "range"
         if is_bound or (_is_count(node, scope) and not _is_count(parent, scope)):
             yield from ((Kind.BOUND, ast.BinOp(node, sign, ast.Constant(1))) for sign in (ast.Add(), ast.Sub()))

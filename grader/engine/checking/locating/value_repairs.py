@@ -33,8 +33,8 @@ def of_values(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Repair]
     is_outermost = isinstance(parent, ast.stmt | ast.Tuple) or (is_argument and "append" in ast.unparse(parent))
     value = _Value(node, parent, code, code in scope.first_set, is_number, is_argument, is_outermost)
     yield from _other_values(value, scope)
+    yield from _other_names(value, scope)
     if not (isinstance(parent, ast.Subscript) and parent.value is node):
-        yield from _other_names(value, scope)
         yield from _other_forms(value, scope)
         yield from _further_steps(value, scope)
 
@@ -76,6 +76,8 @@ def _other_names(value: _Value, scope: Scope) -> Iterator[Repair]:
     if isinstance(value.node, ast.Name) and not value.is_variable and not isinstance(value.parent, ast.Attribute):
         yield from ((Kind.UNKNOWN, name, name) for name in [*scope.functions, *scope.variables_at(value.node)])
         yield Kind.UNQUOTED, repr(value.code)
+        if value.code in scope.unset:
+            yield from ((Kind.OUTSIDE, name) for name in scope.parameters)
         if value.code == "int":
             yield Kind.INTEGERS, "float"
 
@@ -102,6 +104,8 @@ def _other_forms(value: _Value, scope: Scope) -> Iterator[Repair]:
         yield Kind.FLAT, f"{code}.ravel()"
     if is_outermost or code in scope.parameters:
         yield Kind.FLOATS, f"(1.0 * {code})"
+    if is_number and is_argument:
+        yield Kind.INTEGER_FILL, f"float({code})"
     if is_outermost or isinstance(node, ast.BinOp):
         yield Kind.FRACTIONAL, f"{_NUMPY}.int_({code})"
 
