@@ -64,6 +64,16 @@ for i in range(len(y)):
     own[i] = cost(theta, X[:size], y[:size], 0)
     held[i] = cost(theta, X_val, y_val, 0)
 return own, held"""
+STORES = """own, held = np.zeros(len(y)), np.zeros(len(y))
+for i in range(1, len(y) + 1):
+    theta = train(X[:i], y[:i], lam)
+    error = cost(theta, X[:i], y[:i], 0)
+    own[i - 1] = error
+    held[i - 1] = cost(theta, X_val, y_val, 0)
+return own, held"""
+CURES = """if diagnosis == "high variance":
+    return {"more examples", "fewer features", "larger lambda"}
+return {"more features", "smaller lambda"} if diagnosis == "high bias" else set()"""
 
 
 def told(scratch, question, body, helpers=""):
@@ -117,6 +127,9 @@ def told(scratch, question, body, helpers=""):
         ("cost", COST, "X @ theta", "X[0] @ theta", "is only a part"),
         ("train", STACKED, "np.concatenate([y, np.zeros(X.shape[1] - 1)])", "np.r_(y, 0)", "takes square brackets"),
         ("train", STACKED, "lstsq(rows, targets, rcond=None)[0]", "solve(rows, targets)", "needs a square matrix"),
+        ("learning_curve_errors", STORES, "own[i - 1] = error", "error = own[i - 1]", "the wrong way round"),
+        ("learning_curve_errors", STORES, "own[i - 1]", "own[i - i]", "is the wrong value"),
+        ("remedies", CURES, '"high variance"', '"high varience"', "spell it exactly"),
         ("best_setting", TIES, "1e-9", "np.exp(-9)", "a power of e"),
         ("best_setting", TIES, ") <= 1e-9", " <= 1e-9)", "wrong side of a function's brackets"),
         (
@@ -142,16 +155,23 @@ def test_two_lines_that_disagree_are_both_shown(scratch):
 
 def test_a_branch_that_only_wrong_calls_take_is_quoted(scratch):
     finding = told(scratch, "train", RIDGE.replace("alpha=lam", "alpha=np.e"))
-    assert finding.title == "Line 7 runs in the calls that go wrong, and in none that go right."
+    assert finding.title == "Line 7 ran in the calls that went wrong, and not in those that went right."
 
 
 WITH_A_HELPER = "return (np.sum((X @ theta - y) ** 2) + shrinkage(theta, lam)) / (2 * len(y))"
 HELPER = "def shrinkage(theta, lam):\n    return lam * theta[1:] @ theta[1:]\n"
+NAMESAKE = "def shrinkage(theta, lam):\n    return lam * theta\n"
 
 
 def test_a_helper_that_another_of_its_name_replaces_is_not_to_be_rewritten(scratch):
-    finding = told(scratch, "cost", WITH_A_HELPER, HELPER + "def shrinkage(theta, lam):\n    return lam * theta\n")
-    assert finding.title.startswith("`shrinkage` is defined twice") and "Rewrite" not in finding.hint
+    finding = told(scratch, "cost", WITH_A_HELPER, HELPER + 2 * NAMESAKE)
+    assert finding.title.startswith("`shrinkage` is defined more than once")
+    assert "the one at exercise.py:4," in finding.hint and "Rewrite" not in finding.hint
+
+
+def test_a_replaced_helper_that_could_touch_a_file_is_not_run(scratch):
+    logging = "def log(value):\n    return open('log.txt', 'w') and value\n" + HELPER.replace("lam *", "log(lam) *")
+    assert "more than once" not in told(scratch, "cost", WITH_A_HELPER, logging + NAMESAKE).title
 
 
 def test_a_helper_that_is_not_called_is_not_taken_for_a_variable(scratch):
@@ -182,4 +202,22 @@ def test_a_misreading_in_both_curves_is_located_in_both(scratch):
     body = body.replace("cost(theta, X_val, y_val, 0)", "np.mean(y_val - X_val @ theta)")
     finding = told(scratch, "learning_curve_errors", body)
     assert finding.quote.line == 8 and "what `cost` gives" in finding.hint
-    assert "The same slip is in `np.mean(y_val - X_val @ theta)` on line 9." in finding.hint
+    assert "Line 9 is wrong too. In the place of `np.mean(y_val - X_val @ theta)`" in finding.hint
+
+
+TWO_LOOPS = """total = 0
+for j in range(len(y)):
+    total += (X[j] @ theta - y[j]) ** 2
+    j += 1
+for j in range(1, len(theta)):
+    total += lam * theta[j] ** 2
+return total / (2 * len(y))"""
+
+
+def test_a_needless_step_of_a_counter_is_not_blamed(scratch):
+    assert "2 + len(y)" in told(scratch, "cost", TWO_LOOPS.replace("2 * len", "2 + len")).quote.text
+
+
+def test_a_counter_that_two_loops_share_is_not_called_stale_inside_either(scratch):
+    finding = told(scratch, "cost", TWO_LOOPS.replace("lam * theta", "j * theta"))
+    assert finding.quote.line == 8 and "after the loop has ended" not in finding.title

@@ -11,9 +11,10 @@ from grader.engine.checking.explaining.likeness import likenesses
 from grader.engine.checking.explaining.rules import Explanation, names_read
 from grader.engine.checking.explaining.surprises import surprises_in
 from grader.engine.checking.failure import Call, Failure, Halt
-from grader.engine.checking.locating.diagnosis import Diagnosis, diagnose, listed, suspects
+from grader.engine.checking.locating.diagnosis import diagnose
 from grader.engine.checking.locating.edits import can_be_edited, plain_text, reaches_out
 from grader.engine.checking.locating.reading import Reading, head_of, readings_of
+from grader.engine.checking.locating.telling import Diagnosis, listed, suspects
 from grader.engine.checking.locating.trial import Trial
 from grader.engine.checking.question import Question
 from grader.engine.checking.suite import Suite

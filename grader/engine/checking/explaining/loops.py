@@ -89,9 +89,11 @@ def _stored_in_loop_variable(clues: Clues, facts: Facts) -> Facts | None:
     for node in clues.nodes:
         match node:
             case ast.For(target, items, [*_, (ast.Assign([ast.Name(name)]) | ast.AugAssign(ast.Name(name))) as last]):
-                # A row or a column is a view, which `+=` does change.
-                is_view = isinstance(last, ast.AugAssign) and re.search(r"\.T\b|\bX", ast.unparse(items))
-                if name in re.findall(r"\w+", ast.unparse(target)) and not is_view:
+                names = re.findall(r"\w+", ast.unparse(target))
+                is_count = name == names[0] and ast.unparse(items).startswith(("range(", "enumerate("))
+                # The rows and columns of a table are views, which `+=` does change.
+                has_entries = clues.binding and clues.binding.question.returns == "vector"
+                if name in names and not is_count and (has_entries or isinstance(last, ast.Assign)):
                     return {"at": last, "name": name}
     return None
 

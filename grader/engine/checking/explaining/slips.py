@@ -2,7 +2,9 @@
 
 import ast
 import re
+from difflib import SequenceMatcher
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +21,7 @@ STAR = translatable(
 VIEW = re.compile(r"(\w+)(?:\[[^]]*:[^]]*\]|\.T|\.reshape\(.*\))?|np\.as\w+\((\w+).*\)")
 _GLOBAL_DRAW = re.compile(r"(np\.)?random\.(choice|permutation|shuffle|randint|sample)")
 COUNT = re.compile(r"len\(\w+\)|\w+\.(shape\[\d\]|size)")
-_ALONG_AN_AXIS = re.compile(r"axis|matrix|\bmat\(|(sum|mean)\((.*, )?-?[01]\)|sum\(\w+(\.T \*| \* \w+\))|\bfor\b")
+_GOES_BY_ROW = re.compile(r"axis|matrix|\bmat\(|(sum|mean)\((.*, )?-?[01]\)|sum\(\w+(\.T \*| \* \w+\))|\bfor\b")
 
 
 def _write_to_argument(clues: Clues, facts: Facts) -> Facts | None:
@@ -41,10 +43,14 @@ def _write_to_argument(clues: Clues, facts: Facts) -> Facts | None:
 def _respelt_argument(clues: Clues, facts: Facts) -> Facts | None:
     texts = [node for node in clues.nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
     for given in clues.call.arguments.values() if clues.call else ():
-        alike = [node for node in texts if isinstance(given, str) and bare_words(node.value) == bare_words(given)]
+        alike = [node for node in texts if isinstance(given, str) and _is_spelt_like(node.value, given)]
         if alike and all(node.value != given for node in alike):
             return {"at": alike[0], "written": repr(alike[0].value), "given": repr(given)}
     return None
+
+
+def _is_spelt_like(written: Any, given: str) -> bool:
+    return SequenceMatcher(None, bare_words(written), bare_words(given)).ratio() > 0.85
 
 
 def _caret(clues: Clues, facts: Facts) -> Facts | None:
@@ -178,7 +184,7 @@ def matrix_times_vector(clues: Clues, facts: Facts) -> Facts | None:
     if not (clues.call and clues.function and clues.binding and clues.is_answer):
         return None
     text = ast.unparse(ast.Module([node for node in clues.function.body if not isinstance(node, ast.Expr)], []))
-    if clues.binding.question.returns not in ("number", "vector") or _ALONG_AN_AXIS.search(text):
+    if clues.binding.question.returns not in ("number", "vector") or _GOES_BY_ROW.search(text):
         return None
     known = {clues.call.labels.get(key): each.ndim for key, each in clues.call.sent.items() if type(each) is np.ndarray}
 

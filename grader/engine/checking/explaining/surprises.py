@@ -93,6 +93,7 @@ _SURPRISES = {
 def surprises_in(code: Sequence[ast.AST]) -> list[str]:
     """For the calls in these pieces of code, each with the first line that makes such a call."""
     calls = [node for piece in code for node in ast.walk(piece) if isinstance(node, ast.Call)]
+    calls.sort(key=lambda call: call.lineno)
     indexed = [node.value for piece in code for node in ast.walk(piece) if isinstance(node, ast.Subscript)]
     lines: dict[str, int] = {}
     for pattern, text in _SURPRISES.items():

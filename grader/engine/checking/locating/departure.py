@@ -51,9 +51,9 @@ class Departure(NamedTuple):
     is_picked: bool
     """Whether it is the value of one round of a loop, kept under some condition."""
     telltale: list[ast.stmt]
-    """Those of the doubted that run in the calls that go wrong, and in none that go right."""
-    twin: ast.expr | None = None
-    """Where another part of the result goes wrong too."""
+    """Those of the doubted that ran in every wrong call that was traced, and in no right one."""
+    others: list[tuple[ast.expr, Quantity]]
+    """Where another part of the result goes wrong too, and what is needed there."""
 
 
 class _Trace(NamedTuple):
@@ -113,8 +113,7 @@ class Departures:
     def _among(self, candidates: list[_Placing]) -> Departure | None:
         for found in islice(self._trial.sift(candidates, self._source), _MOST_CHECKED):
             if mended := self._trial.mended_by(partial(self._source, found)):
-                (node, key), *twins = self._widest(found)
-                return self._departure(node, key, mended)._replace(twin=twins[0][0] if twins else None)
+                return self._departure(self._widest(found), mended)
         return None
 
     def _in_two_parts(self, candidates: list[_Placing]) -> Departure | None:
@@ -125,9 +124,11 @@ class Departures:
 
     def _widest(self, placing: _Placing) -> _Placing:
         """The mean of one number is that number, so what goes into a call may do as well as the call."""
-        calls = tuple((self.reading.call_taking(node), key) for node, key in placing)
-        is_same = all(call in self._nodes for call, _ in calls) and any(self._trial.sift([calls], self._source))
-        return self._widest(calls) if is_same else placing
+        for at, (node, key) in enumerate(placing):
+            wider = (*placing[:at], (self.reading.call_taking(node), key), *placing[at + 1 :])
+            if wider[at][0] in self._nodes and any(self._trial.sift([wider], self._source)):
+                return self._widest(wider)
+        return placing
 
     def _might_stand_for(self, node: ast.expr) -> Iterator[_Key]:
         wrong = self._traces[0]
@@ -193,20 +194,28 @@ class Departures:
             if is_step and isinstance(child, ast.expr):
                 yield child
 
-    def _departure(self, node: ast.expr, key: _Key, mended: set[str]) -> Departure:
-        quantity, (example, parts) = self._traces[0].quantities[key], self._example(node, key)
-        other = self._telling_meaning_of(node)
-        is_picked = self._varies(node) and not quantity.is_in_turn and self.reading.is_guarded(node)
+    def _departure(self, placing: _Placing, mended: set[str]) -> Departure:
+        (node, key), quantities = placing[0], self._traces[0].quantities
+        other, (example, parts) = self._telling_meaning_of(node), self._example(node, key)
         follows_branches = self._is_final(key) == bool(names_read(node))
         # What is as wrong as the departure itself is not known to be right, though it is some quantity.
-        doubted = self.reading.sources_of(
+        sources = self.reading.sources_of(
             node, lambda part: self._meaning_of(part) not in ("", other), follows_branches
         )
-        wrong, right = ([each for each in self._traces if each.is_right == verdict] for verdict in (False, True))
-        doubted = [each for each in doubted if any(trace.ran(each) for trace in wrong)]
-        telltale = [each for each in doubted if right and not any(trace.ran(each) for trace in right)]
-        other = other if other != quantity.meaning else ""
-        return Departure(node, quantity, other, example, parts, doubted, mended, is_picked, telltale)
+        doubted = [each for each in sources if any(trace.ran(each) for trace in self._traces if not trace.is_right)]
+        telltale = [each for each in doubted if all(trace.ran(each) != trace.is_right for trace in self._traces)]
+        return Departure(
+            node=node,
+            quantity=quantities[key],
+            mistaken_for=other if other != quantities[key].meaning else "",
+            example=example,
+            parts=parts,
+            doubted=doubted,
+            mended=mended,
+            is_picked=self._varies(node) and not quantities[key].is_in_turn and self.reading.is_guarded(node),
+            telltale=telltale if any(trace.is_right for trace in self._traces) else [],
+            others=[(each, quantities[its]) for each, its in placing[1:]],
+        )
 
     def _quantities(self, arguments: dict[str, Any]) -> dict[_Key, Quantity]:
         if id(arguments) not in self._known:

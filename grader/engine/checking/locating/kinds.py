@@ -21,8 +21,8 @@ class Kind(Enum):
     """Where several edits mend a function, the first of these is likeliest to undo what the student did."""
 
     SHADOWED = Advice(
-        "`{detail}` is defined twice, and the later `def` replaces the earlier one for the whole file. This question "
-        "needs the earlier one, so give one of them another name, in its calls too.",
+        "`{function}` is defined more than once, and the last `def` replaces the others for the whole file. This "
+        "question needs the one at {detail}, so give one of them another name, in its calls too.",
         is_of_place=True,
     )
     UNKNOWN = Advice(
@@ -44,8 +44,8 @@ class Kind(Enum):
         "how should `{detail}` come in there?"
     )
     FORGOTTEN = Advice(
-        "Line {line} uses {part}, while `{detail}` is worked out and never used. What does each stand for, and which "
-        "does this step need?"
+        "Line {line} uses {part}, while `{detail}` is worked out and never used. What does `{detail}` stand for, and "
+        "is that what this step needs?"
     )
     PAIR = Advice(
         "Line {line}: {part} is given the wrong data. Which split is this step meant to use? Its inputs and its "
@@ -307,8 +307,8 @@ class Kind(Enum):
         "which does the handout say?"
     )
     OPERATOR = Advice(
-        "Line {line}: {part} has the wrong sign or operator. The values in it are right: what should be done with "
-        "them?",
+        "Line {line}: {part} has the wrong sign or operator. The values that it works on are right: what does the "
+        "formula do with them?",
         has_rivals=True,
     )
     FLOATS = Advice(
@@ -381,8 +381,8 @@ class Kind(Enum):
         "which of the two is meant?"
     )
     INNER = Advice(
-        "Line {line}: {part} does too much. `{detail}` is already what is needed here, and what is done to it spoils "
-        "it.",
+        "Line {line}: {part} does too much. A piece of it is already what is needed here, and the rest spoils that: "
+        "`{detail}`.",
         has_rivals=True,
     )
     VARIABLE = Advice(
@@ -390,7 +390,8 @@ class Kind(Enum):
         "for, and which does this step need?"
     )
     EXCHANGED = Advice(
-        "Line {line}: {part} stands where `{detail}` belongs. The two have changed places: what does each stand for?"
+        "Line {line}: {part} stands where `{detail}` belongs. Those two variables have changed places: what does "
+        "`{detail}` stand for, and where does the formula have it?"
     )
     TARGET = Advice(
         "Line {line} stores into {part}, which is the wrong variable. Compare it with `{detail}`: which of the two "
@@ -424,8 +425,8 @@ class Kind(Enum):
         "there loses its fraction. A decimal point makes a number a float."
     )
     NUMBER = Advice(
-        "Line {line}: {part} is not the right number here. Should it be another number, or come from the arguments, "
-        "so that it fits any data?",
+        "Line {line}: {part} is not the right number here. Should it be another number, or come from a variable or an "
+        "argument, so that it fits every case?",
         may_compensate=True,
     )
     OPTION = Advice(

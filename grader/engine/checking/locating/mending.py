@@ -7,11 +7,10 @@ from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 from grader.engine.checking.failure import Failure
-from grader.engine.checking.locating.edits import Edit, can_be_edited, edits_of, plain_text
+from grader.engine.checking.locating.edits import Edit, edits_of, plain_text
 from grader.engine.checking.locating.kinds import RANKS, Kind
 from grader.engine.checking.locating.reading import Reading
 from grader.engine.checking.locating.trial import Trial
-from grader.engine.submission.quoting import definition_of
 
 _MOST_CHECKED, _MOST_CHECKED_BLIND, _MOST_PAIRED = 12, 80, 30
 _Candidate = tuple[Reading, Edit]
@@ -64,9 +63,8 @@ def _candidates(readings: list[Reading], trial: Trial, failure: Failure) -> Iter
     ruled_out = [kind for kind in Kind if not re.match(kind.value.only_for, symptom)]
     functions = [*question.uses, *trial.imported]
     for reading in readings:
-        for node in filter(None, map(definition_of, reading.replaced)):
-            if can_be_edited(node):
-                yield reading, Edit(Kind.SHADOWED, [reading.function], plain_text(node), node.name)
+        for earlier in reading.replaced:
+            yield reading, Edit(Kind.SHADOWED, [reading.function], plain_text(earlier.function), earlier.where)
         for edit in edits_of(reading.function, texts, functions, ruled_out):
             # Doing without a step that the question asks for may pass too, but is not what the student should learn.
             if edit.kind != Kind.NEEDLESS or edit.detail not in question.builds_on or f"{edit.detail}(" in edit.source:

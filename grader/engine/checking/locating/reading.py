@@ -2,11 +2,11 @@
 
 import ast
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from grader.engine.checking.explaining.rules import lines_of, names_read
-from grader.engine.checking.locating.edits import can_be_edited, plain_text
+from grader.engine.checking.locating.edits import can_be_edited, plain_text, reaches_out
 from grader.engine.plumbing.language import tr, translatable
 from grader.engine.result import Code
 from grader.engine.submission.outline import Function, bound_names
@@ -36,13 +36,21 @@ def readings_of(answer: Function, program: Program, questions: Collection[str]) 
     readings = [Reading(found.pop(answer), answer.statement)]
     for helper, node in found.items():
         callers = "".join(text for each, text in texts.items() if each is not helper)
-        readings.append(Reading(node, helper.statement, callers, program.replaced_by(helper)))
+        readings.append(Reading(node, helper.statement, callers, list(_replaced_by(helper, program))))
     return readings
+
+
+def _replaced_by(helper: Function, program: Program) -> Iterator["Reading"]:
+    """Its program never runs these, so none is given that could touch a file, by itself or through another."""
+    for earlier in program.replaced_by(helper):
+        node, *called = map(definition_of, [earlier, *program.helpers_of(earlier, ())])
+        if node and can_be_edited(node) and all(each and not reaches_out(each) for each in called):
+            yield Reading(node, earlier.statement)
 
 
 class Reading:
     def __init__(
-        self, function: ast.FunctionDef, statement: Statement, callers: str = "", replaced: Sequence[Function] = ()
+        self, function: ast.FunctionDef, statement: Statement, callers: str = "", replaced: Sequence["Reading"] = ()
     ) -> None:
         self.function, self._statement = function, statement
         self.parameters = [each.arg for each in function.args.args]

@@ -115,7 +115,7 @@ def _of_storing(node: Any, scope: Scope) -> Iterator[Repair]:
             if scope.first_set.get(name, 0) < node.lineno:
                 ways = (f"{name} += {code}", f"{name} = {code}", f"{name}.append({code})")
                 yield from ((Kind.KEEP, way) for way in ways)
-            if isinstance(node, ast.Assign) and isinstance(value, ast.Name):
+            if isinstance(node, ast.Assign) and isinstance(value, ast.Name | ast.Subscript):
                 yield Kind.REVERSED, f"{code} = {name}"
             if isinstance(node, ast.Assign) and (view := VIEW.fullmatch(code)):
                 yield Kind.ALIAS, f"{name} = {code}.copy()", view[1] or view[2]

@@ -21,8 +21,8 @@ class Scope(NamedTuple):
     """The names that it reads as values, and never sets."""
     first_set: dict[str, int]
     """The line of each variable."""
-    counters: dict[str, int]
-    """Each loop's variables, with the last line of that loop."""
+    counters: dict[str, list[range]]
+    """Each loop's variables, with the lines of the loops that have them."""
     indices: list[str]
     pairs: list[tuple[str, str]]
     """Parameters that stand side by side, and arguments that do and are picked with the same index."""
@@ -48,11 +48,11 @@ class Scope(NamedTuple):
         read = {node.id for node in names if node not in stored}
         lines = {node.id: node.lineno for node in sorted(stored, key=lambda node: -node.lineno)}
         loops: list[Any] = [node for node in nodes if isinstance(node, ast.For | ast.comprehension)]
-        counters = {
-            ast.unparse(each): getattr(loop, "end_lineno", function.end_lineno)
-            for loop in loops
-            for each in getattr(loop.target, "elts", [loop.target])
-        }
+        counters: dict[str, list[range]] = {}
+        for loop in loops:
+            block = loop if isinstance(loop, ast.For) else function
+            for each in getattr(loop.target, "elts", [loop.target]):
+                counters.setdefault(ast.unparse(each), []).append(range(block.lineno, (block.end_lineno or 0) + 1))
         indices = [ast.unparse(but_with(node, value=ast.Name(""))) for node in nodes if isinstance(node, ast.Subscript)]
         called = {node.func.id for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)}
         assignments = [node for node in nodes if isinstance(node, ast.Assign)]
@@ -80,6 +80,11 @@ class Scope(NamedTuple):
     def keys(self) -> list[str]:
         """The texts that could name a column."""
         return [text for text in self.texts if text[1:-1].isidentifier()]
+
+    def is_stale(self, name: str, line: int) -> bool:
+        """It is a loop's variable, and the line is past that loop, and in no other that has it."""
+        loops = self.counters.get(name, [])
+        return any(lines.stop <= line for lines in loops) and not any(line in lines for lines in loops)
 
     def holds_data(self, node: ast.AST) -> bool:
         """It is worked out from a variable, unlike a module or a fixed setting."""

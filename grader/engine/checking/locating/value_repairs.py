@@ -1,6 +1,7 @@
 """What might have been meant in the place of a value: another one, another form of it, or one more step."""
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -51,17 +52,19 @@ def _other_values(value: _Value, scope: Scope) -> Iterator[Repair]:
     if is_variable or isinstance(node, ast.Call | ast.Subscript):
         yield from ((Kind.UNUSED_FACTOR, f"({name} * {code})", name) for name in scope.unused)
     if is_variable or is_number:
-        is_stale = scope.counters.get(code, node.lineno) < node.lineno
+        is_stale = scope.is_stale(code, node.lineno)
         kind = Kind.STALE if is_stale else Kind.VARIABLE if is_variable else Kind.NUMBER
         alike = (name for name in scope.variables_at(node) if (name in scope.lambdas) == (code in scope.lambdas))
         # A loop's counter is often 0 too, and would be a poor thing to suggest in its place.
-        zero = ["0"] * (is_variable and code not in scope.lambdas)
-        for name in [*zero, *alike]:
+        numbers = ["0", "1"][: 1 + (code in scope.counters)] if is_variable and code not in scope.lambdas else []
+        for name in [*numbers, *alike]:
             yield Kind.FORGOTTEN if name in scope.forgotten and not is_stale else kind, name, name
     if is_outermost or is_argument:
         named = (*scope.first_set, *scope.functions)
         parts = (each for each in ast.walk(node) if isinstance(each, ast.BinOp) or _name_of(each) in named)
-        yield from ((Kind.INNER, each, ast.unparse(each)) for each in parts if each is not node)
+        for part in (each for each in parts if each is not node):
+            piece = rf"(?<![\w.]){re.escape(ast.unparse(part))}(?!\w)"
+            yield Kind.INNER, part, re.sub(piece, "...", ast.unparse(node), count=1)
     if is_number or code in scope.counts or COUNT.fullmatch(ast.unparse(node)):
         counts = (f"{name}.shape[{axis}]" for name in scope.parameters[:4] for axis in (0, 1))
         yield from ((Kind.NUMBER if is_number else Kind.COUNT, count) for count in counts)
