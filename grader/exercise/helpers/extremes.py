@@ -69,6 +69,11 @@ def fits(rng: Generator) -> Cases:
             *splits(rng, 300, 2)[2:],
             2.0,
         ),
+        translatable("far fewer held-out rows than training rows"): (
+            *splits(rng, 30, 2)[:2],
+            *splits(rng, 3, 2)[2:],
+            9.0,
+        ),
         translatable("30 parameters"): (*splits(rng, 40, 30), 7.0),
         translatable("a large feature"): (*with_an_outlier(rng, 48), 2.0),
         translatable("a large lambda"): (*splits(rng, 150), 1e4),

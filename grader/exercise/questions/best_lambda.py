@@ -153,4 +153,6 @@ def test_extremes(student: Student, seed: int) -> None:
     rng = np.random.default_rng(seed)
     cases = {name: extremes.close_contest(rng, problem) for name, problem in extremes.fits(rng).items()}
     cases[translatable("210 lambdas")] = extremes.close_contest(rng, (*extremes.splits(rng), 4.0), rivals=207)
+    (X, y), (X_val, y_val) = data.degree8("train"), data.degree8("validation", "train")
+    cases[translatable("lambdas that are integers")] = X, y / 10, X_val, y_val / 10, [10, 3, 100]
     assert_right_at_any_scale(student.best_lambda, cases, penalized=False)

@@ -89,7 +89,7 @@ def test_highest_mean(student: Student, contest: Any) -> None:
 @points(0.5, supporting=True)
 def test_ties(student: Student) -> None:
     """Means within 1e-9 of the highest should tie with it, and the first of them should win."""
-    for lead in (0, 1e-12, 5e-10, 3e-9, 1e-6):
+    for lead in (0, 1e-12, 9e-10, 3e-9, 1e-6):
         scores = np.array([[0.5, 0.5], [0.75, 0.75], [0.75 + lead] * 2, [0.75, 0.75]])
         assert_right(student.best_setting, [3.0, 1.0, 10.0, 0.1], scores)
     # Each of these ties with its neighbour, but only some tie with the highest.
@@ -125,6 +125,8 @@ def test_extremes(student: Student, seed: int) -> None:
     cases = {
         translatable("40 settings and 35 folds"): (settings, scores),
         translatable("a small setting"): (settings[::-1], scores),
+        translatable("as many settings as folds"): (settings[5:], scores[5:] + np.eye(35)[0]),
+        translatable("a repeated setting"): ([1.0, 10.0, 1.0], np.array([[0.9], [0.8], [0.7]])),
     }
     assert_right_at_any_scale(
         student.best_setting, cases | {translatable("one setting and one fold"): ([2.0], np.zeros((1, 1)))}

@@ -26,6 +26,7 @@ from .. import data, oracle
 from ..helpers import extremes, hints, problems, steps, wrong
 from ..helpers.charts import two_curves
 from ..helpers.digits import assert_reads_every_digit
+from ..helpers.integers import assert_integers_mix
 from ..helpers.problems import Array
 from ..helpers.tolerances import SOLVER
 from ..helpers.wrong import Model
@@ -141,7 +142,9 @@ def test_trade_off(student: Student) -> None:
 def test_integers(student: Student) -> None:
     """Integer input should give the same result, as floats."""
     x = np.array([-2.0, -1, 0, 2])
-    assert_integers_give_floats(student.bias_variance_by_degree, [(x, x**2), (x, x**3)], x[:3], x[1:], [1, 2])
+    assert_integers_mix(student.bias_variance_by_degree, [(x, x**2), (x, x**3)], x[:3], x[1:], [1, 2])
+    # The cubes of these are too large for an integer.
+    assert_integers_give_floats(student.bias_variance_by_degree, [(3e6 * x, x**3)], 3e6 * x[:3] + 1e6, x[1:], [3])
 
 
 @points(0.5, supporting=True, examples=1)

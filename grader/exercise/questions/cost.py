@@ -8,7 +8,6 @@ from grader.authoring import (
     Student,
     assert_close,
     assert_copy_safe,
-    assert_integers_give_floats,
     assert_right,
     assert_right_at_any_scale,
     mistake,
@@ -20,6 +19,7 @@ from grader.authoring import (
 
 from .. import data, oracle
 from ..helpers import extremes, hints, problems, steps, wrong
+from ..helpers.integers import assert_integers_mix
 from ..helpers.problems import Array, Point
 from ..helpers.strategies import points_at, untidy_points
 from ..helpers.wrong import Model
@@ -149,9 +149,7 @@ def test_published_figures(student: Student) -> None:
 @given(points_at(rows=3))
 def test_integers(student: Student, point: Point) -> None:
     """Integer input should give the same result as floats do."""
-    assert_integers_give_floats(student.cost, *point)
-    # With a whole theta the misses are whole too, and would fit in an array made like y.
-    assert_integers_give_floats(student.cost, point.theta + 0.37, *point[1:])
+    assert_integers_mix(student.cost, *point)
 
 
 @points(1.5, supporting=True, examples=2)

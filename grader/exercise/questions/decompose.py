@@ -9,7 +9,6 @@ from grader.authoring import (
     Tolerance,
     assert_close,
     assert_copy_safe,
-    assert_integers_give_floats,
     assert_right_at_any_scale,
     made_by,
     mistake,
@@ -21,6 +20,7 @@ from grader.authoring import (
 
 from .. import oracle
 from ..helpers import hints, steps, wrong
+from ..helpers.integers import assert_integers_mix
 from ..helpers.problems import Array, first, whole
 
 LESSON = r"""
@@ -135,7 +135,7 @@ def test_terms_add_up(student: Student, ensemble: Any) -> None:
 @given(ENSEMBLES)
 def test_integers(student: Student, ensemble: Any) -> None:
     """Integer input should give the same result as floats do."""
-    assert_integers_give_floats(student.decompose, *ensemble)
+    assert_integers_mix(student.decompose, *ensemble)
 
 
 @points(0.5, supporting=True, examples=2)

@@ -25,6 +25,7 @@ from .. import data, oracle
 from ..helpers import extremes, hints, problems, steps, wrong
 from ..helpers.charts import two_curves
 from ..helpers.digits import assert_reads_every_digit
+from ..helpers.integers import assert_integers_mix
 from ..helpers.problems import Array
 from ..helpers.tolerances import PUBLISHED, SOLVER
 from ..helpers.wrong import Model
@@ -118,7 +119,9 @@ def test_u_shape(student: Student) -> None:
 def test_integers(student: Student) -> None:
     """Integer input should give the same result, as floats."""
     x = np.array([-2.0, -1, 0, 2])
-    assert_integers_give_floats(student.degree_curve_errors, x, x**3, x[:3], x[1:], [1, 2])
+    assert_integers_mix(student.degree_curve_errors, x, x**3, x[:3], x[1:], [1, 2])
+    # The cubes of these are too large for an integer.
+    assert_integers_give_floats(student.degree_curve_errors, 3e6 * x, x**3, 3e6 * x[:3] + 1e6, x[1:], [3])
 
 
 @points(0.25, supporting=True, examples=1)

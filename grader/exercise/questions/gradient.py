@@ -11,7 +11,6 @@ from grader.authoring import (
     Tolerance,
     assert_close,
     assert_copy_safe,
-    assert_integers_give_floats,
     assert_right,
     assert_right_at_any_scale,
     mistake,
@@ -23,6 +22,7 @@ from grader.authoring import (
 
 from .. import data, oracle
 from ..helpers import extremes, hints, problems, steps, wrong
+from ..helpers.integers import assert_integers_mix
 from ..helpers.problems import Array, Point
 from ..helpers.strategies import points_at, untidy_points
 from ..helpers.tolerances import FINITE_DIFFERENCES
@@ -176,11 +176,7 @@ def test_published_figures(student: Student) -> None:
 @given(points_at(rows=7))
 def test_integers(student: Student, point: Point) -> None:
     """Integer input should give the same result, as floats."""
-    assert_integers_give_floats(student.gradient, *point)
-    # With a whole theta the misses are whole too, and would fit in an array made like y.
-    assert_integers_give_floats(student.gradient, point.theta + 0.37, *point[1:])
-    # A penalty with a fraction can't be added into an array that is made of integers alone.
-    assert_integers_give_floats(student.gradient, *point[:3], 0.37)
+    assert_integers_mix(student.gradient, *point)
 
 
 @points(1.5, supporting=True, examples=2)

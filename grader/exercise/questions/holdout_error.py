@@ -7,7 +7,6 @@ from grader.authoring import (
     Student,
     assert_close,
     assert_copy_safe,
-    assert_integers_give_floats,
     assert_right,
     assert_right_at_any_scale,
     made_by,
@@ -18,6 +17,7 @@ from grader.authoring import (
 from .. import data, oracle
 from ..helpers import extremes, hints, problems, steps, wrong
 from ..helpers.digits import assert_misses_nothing
+from ..helpers.integers import SLOPED, assert_integers_mix
 from ..helpers.problems import Array
 from ..helpers.strategies import PENALTIES
 from ..helpers.tolerances import EASY, PUBLISHED, SOLVER
@@ -90,11 +90,10 @@ def test_published_sweeps(student: Student) -> None:
         assert_close(figure, oracle.holdout_error(*arguments, penalized), PUBLISHED)
 
 
-@points(0.25, supporting=True, examples=1, needs="contract")
-@given(SPLITS)
-def test_integers(student: Student, splits: problems.Splits) -> None:
+@points(0.25, supporting=True, needs="contract")
+def test_integers(student: Student) -> None:
     """Integer input should give the same result as floats do."""
-    assert_integers_give_floats(student.holdout_error, *splits, 2.0)
+    assert_integers_mix(student.holdout_error, *SLOPED, 2.0)
 
 
 @points(0.5, supporting=True, examples=1)

@@ -9,7 +9,6 @@ from grader.authoring import (
     Student,
     assert_close,
     assert_copy_safe,
-    assert_integers_give_floats,
     assert_right,
     assert_right_at_any_scale,
     figures,
@@ -24,6 +23,7 @@ from .. import data, oracle
 from ..helpers import extremes, hints, problems, steps, wrong
 from ..helpers.charts import two_curves
 from ..helpers.digits import assert_misses_nothing
+from ..helpers.integers import SLOPED, assert_integers_mix
 from ..helpers.problems import Array, Sweep
 from ..helpers.strategies import sweeps
 from ..helpers.tolerances import EASY, PUBLISHED, SOLVER
@@ -157,11 +157,10 @@ def test_u_shape(student: Student) -> None:
     require(dips, tr("The validation error is not lower at lambda 3 than at both ends."))
 
 
-@points(0.5, supporting=True, examples=1, needs="contract")
-@given(sweeps())
-def test_integers(student: Student, sweep: Sweep) -> None:
+@points(0.5, supporting=True, needs="contract")
+def test_integers(student: Student) -> None:
     """Integer input should give the same result, as floats."""
-    assert_integers_give_floats(student.lambda_curve_errors, *sweep._replace(lambdas=[1.0, 4.0]))
+    assert_integers_mix(student.lambda_curve_errors, *SLOPED, [1.0, 4.0])
 
 
 @points(1, supporting=True, examples=1)

@@ -9,7 +9,6 @@ from grader.authoring import (
     Student,
     assert_close,
     assert_copy_safe,
-    assert_integers_give_floats,
     assert_right,
     assert_right_at_any_scale,
     figures,
@@ -24,6 +23,7 @@ from .. import data, oracle
 from ..helpers import extremes, hints, problems, steps, wrong
 from ..helpers.charts import two_curves
 from ..helpers.digits import assert_misses_nothing
+from ..helpers.integers import SLOPED, assert_integers_mix
 from ..helpers.problems import Array
 from ..helpers.strategies import curve_problems
 from ..helpers.tolerances import PUBLISHED, SOLVER
@@ -177,11 +177,10 @@ def test_good_fit_and_underfit(student: Student) -> None:
         assert_close(last, errors, PUBLISHED, tr("errors at 12 rows"))
 
 
-@points(1, supporting=True, examples=1, needs="contract")
-@given(curve_problems(rows=3))
-def test_integers(student: Student, problem: Any) -> None:
+@points(1, supporting=True, needs="contract")
+def test_integers(student: Student) -> None:
     """Integer input should give the same result, as floats."""
-    assert_integers_give_floats(student.learning_curve_errors, *problem)
+    assert_integers_mix(student.learning_curve_errors, *SLOPED, 2.0)
 
 
 @points(1.5, supporting=True, examples=1)

@@ -25,6 +25,7 @@ from grader.authoring import (
 
 from .. import data, oracle
 from ..helpers import extremes, hints, steps
+from ..helpers.integers import assert_integers_mix
 from ..helpers.problems import Array
 from ..helpers.wrong import Model
 
@@ -164,6 +165,7 @@ def test_published_figures(student: Student) -> None:
 def test_integers(student: Student, X: Array) -> None:
     """Integer input should give the same result, as floats."""
     assert_integers_give_floats(student.normalize, X)
+    assert_integers_mix(student.normalize, X[:2], X)
 
 
 @points(1, supporting=True, examples=2)
@@ -192,6 +194,7 @@ def test_extremes(student: Student, seed: int) -> None:
     cases: Any = {name: (design(**size),) for (name, _), size in sizes.items()}
     cases |= {name: (design(**size), design(**size)) for (_, name), size in sizes.items()}
     cases[translatable("a column of 0s and 1s")] = (np.array([[1.0, 0], [1, 1], [1, 1], [1, 0], [1, 1]]),)
+    cases[translatable("a row of ones, and `like`")] = np.ones((1, 3)), design()
     cases[translatable("values far from those of `like`")] = design(unit=1e3), design()
     assert_right_at_any_scale(student.normalize, cases, Tolerance(1e-4, 1e-4))
     # There is room for the 1e-8 that many add to a deviation, lest it be 0.

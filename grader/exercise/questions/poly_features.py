@@ -76,8 +76,8 @@ def test_any_size(student: Student, x: Array, degree: int) -> None:
 
 @points(0.25, supporting=True, needs="contract")
 def test_smallest_cases(student: Student) -> None:
-    """It should work for one row, for x = 0 and for degree 0."""
-    for x, degree in [([2.0], 2), ([0.0, 2.0], 2), ([3.0, 2.0], 0)]:
+    """It should work for one row, for x = 0, for a repeated x and for degree 0."""
+    for x, degree in [([2.0], 2), ([0.0, 2.0], 2), ([2.0, 2.0, 3.0], 2), ([3.0, 2.0], 0)]:
         assert_right(student.poly_features, np.array(x), degree)
 
 

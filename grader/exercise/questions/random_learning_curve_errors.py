@@ -234,7 +234,7 @@ def test_every_row_can_be_drawn(student: Student, seed: int) -> None:
 
 @points(0.5, supporting=True)
 def test_seed_decides(student: Student, seed: int) -> None:
-    """The seed should decide the result, even a seed of 0, and `repeats` should be 50 by default."""
+    """The seed should decide the result, even a seed of 0. With none given it should work too, with 50 repeats."""
     function, y_val = student.random_learning_curve_errors, [1.0, 2, 5, 11, 17, 29]
     arguments = draws.level_arguments([0], y_val)
     for own_seed in (0, seed):
@@ -243,6 +243,7 @@ def test_seed_decides(student: Student, seed: int) -> None:
     outcomes = {draws.level(function, [0], y_val, repeats=5, seed=seed + step).val_errors.sum() for step in range(8)}
     fault = tr("Eight different seeds all gave this result. Which generator makes your draws: is it made from `seed`?")
     require(np.ptp(list(outcomes)) > 1, fault)
+    assert_close(draws.level(function, [0], [2]), ([0], [2]), SOLVER)
     explicit = draws.level(function, [0], y_val, repeats=50, seed=seed)
     assert_close(
         draws.level(function, [0], y_val, seed=seed), explicit, Tolerance(1e-3, 1e-5), basis=tr("as at repeats=50")

@@ -10,7 +10,6 @@ from grader.authoring import (
     Tolerance,
     assert_close,
     assert_copy_safe,
-    assert_integers_give_floats,
     assert_right,
     assert_right_at_any_scale,
     chart,
@@ -27,6 +26,7 @@ from grader.authoring import (
 from .. import data, oracle
 from ..helpers import extremes, hints, problems, steps, wrong
 from ..helpers.digits import assert_misses_nothing
+from ..helpers.integers import assert_integers_mix
 from ..helpers.problems import Array, TrainingSet, design, first, whole
 from ..helpers.strategies import fits
 from ..helpers.tolerances import EASY, PUBLISHED, SOLVER
@@ -183,13 +183,17 @@ def test_without_penalty(student: Student, fit: TrainingSet) -> None:
 def test_with_penalty(student: Student, fit: TrainingSet) -> None:
     """With a penalty it should find the theta with the lowest cost."""
     assert_right(student.train, *fit)
+    assert_right(student.train, np.array([[1.0, 2, -1], [1, -1, 1]]), np.array([5.0, -1]), 3)
 
 
 @points(0.5, supporting=True, examples=6)
 @given(made_by(underdetermined, (1, 3), (1, 2)))
 def test_fewer_rows_than_parameters(student: Student, fit: TrainingSet) -> None:
-    """At lam=0 it should reach the lowest cost even with fewer rows than parameters."""
+    """At lam=0 it should reach the lowest cost even with fewer different rows than parameters."""
     assert_near_the_minimum(student, fit, allowed=1e-3)
+    for count in (len(fit.y) + 1, fit.X.shape[1] + 1):
+        rows = np.arange(count) % len(fit.y)
+        assert_near_the_minimum(student, TrainingSet(fit.X[rows], fit.y[rows], 0), allowed=1e-3)
 
 
 @points(0.25, supporting=True, needs="unscaled")
@@ -217,9 +221,7 @@ def test_degree_8(student: Student) -> None:
 @given(fits())
 def test_integers(student: Student, fit: TrainingSet) -> None:
     """Integer input should give the same result, as floats."""
-    assert_integers_give_floats(student.train, *fit)
-    # A lambda with a fraction can't be added into a matrix that is made of integers alone.
-    assert_integers_give_floats(student.train, *fit[:2], 1.87)
+    assert_integers_mix(student.train, *fit)
 
 
 @points(0.5, supporting=True, examples=1)
@@ -254,6 +256,10 @@ def test_figures_built_on_it(student: Student) -> None:
             right=right,
         )
         require(is_close(reached, right, PUBLISHED), fault)
+    # The learning curve begins with these. Rounding can hide that they have no inverse, and so give a wild one.
+    X, y = data.degree8("train")
+    for rows in range(2, 8):
+        assert_near_the_minimum(student, TrainingSet(X[:rows], y[:rows], 0), allowed=0.02)
 
 
 @points(0.5, supporting=True, needs="contract", demanding=True)

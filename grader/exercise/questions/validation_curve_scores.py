@@ -112,6 +112,7 @@ def test_extremes(student: Student) -> None:
     cases = {
         translatable("1,400 rows, 95 large features and a small C"): (*sets["large"], [1e-4], 2),
         translatable("a large C"): (*sets["twins"], [3000.0], 2),
+        translatable("a repeated C"): (*sets["small"], [1.0, 0.01, 1.0], 2),
         translatable("30 folds"): (*sets["small"], [1.0], 30),
         translatable("20 values of C"): (*sets["small"], np.geomspace(3, 0.01, 20).tolist(), 2),
     }
