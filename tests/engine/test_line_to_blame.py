@@ -130,6 +130,9 @@ def told(scratch, question, body, helpers=""):
         ("learning_curve_errors", STORES, "own[i - 1] = error", "error = own[i - 1]", "the wrong way round"),
         ("learning_curve_errors", STORES, "own[i - 1]", "own[i - i]", "is the wrong value"),
         ("remedies", CURES, '"high variance"', '"high varience"', "spell it exactly"),
+        ("cost", COST, "np.sum(weights", "np.max(weights", "is the wrong function"),
+        ("normalize", SCALING, "j] - source", "j] * source", "wrong sign or operator"),
+        ("gradient", SLOPES, "+=", "-=", "lam * weight` has the wrong sign"),
         ("best_setting", TIES, "1e-9", "np.exp(-9)", "a power of e"),
         ("best_setting", TIES, ") <= 1e-9", " <= 1e-9)", "wrong side of a function's brackets"),
         (
@@ -146,6 +149,14 @@ def test_the_line_with_the_slip_is_quoted(scratch, question, body, right, wrong,
     assert body.count(right) == 1
     finding = told(scratch, question, body.replace(right, wrong))
     assert wrong in finding.quote.text and words in finding.title + finding.hint
+
+
+def test_a_colon_left_out_twice_is_found_in_both_places(scratch):
+    body = CURVE.replace(
+        "theta = train(X[:size], y[:size]", "rows, targets = X[size], y[size]\n    theta = train(rows, targets"
+    )
+    finding = told(scratch, "learning_curve_errors", body)
+    assert "`size` in `X[size]` picks one item" in finding.title and "`y[size]`" in finding.hint
 
 
 def test_two_lines_that_disagree_are_both_shown(scratch):
@@ -193,7 +204,7 @@ def test_no_edit_is_credited_with_bringing_back_a_helper_that_a_variable_replace
 
 
 def test_the_steps_to_a_wrong_value_are_shown(scratch):
-    hint = told(scratch, "best_setting", SEARCH.replace("- 1e-9", "* 1e-9")).hint
+    hint = told(scratch, "best_setting", SEARCH.replace("- 1e-9", "* 1e-9 * 0.5 ** 3")).hint
     assert "`means.max()` gives 0.8, which is the highest" in hint and "`means.max() * 1e-9` gives 8e-10" in hint
 
 

@@ -12,7 +12,8 @@ from grader.engine.checking.locating.scope import Scope
 _MEANT = {
     "empty": ["ones", "zeros"], "zeros": ["ones"], "ones": ["zeros", "eye"], "zeros_like": ["ones_like"],
     "mean": ["sum"], "sum": ["mean"], "var": ["mean"], "median": ["mean"], "abs": ["square"], "sqrt": ["square"],
-    "argmin": ["min"], "min": ["argmin", "mean"], "max": ["mean", "argmax"], "extend": ["append"], "append": ["extend"],
+    "argmin": ["min"], "min": ["argmin", "mean", "sum"], "max": ["mean", "sum", "argmax"],
+    "extend": ["append"], "append": ["extend"],
     "hstack": ["vstack", "column_stack"], "vstack": ["hstack", "column_stack"], "concatenate": ["column_stack"],
     "add": ["update"], "update": ["add"], "inv": ["pinv"], "multiply": ["dot", "power"], "outer": ["dot"],
     "tril": ["triu"], "triu": ["tril"], "floor": ["ceil"], "ceil": ["floor"], "cumsum": ["cumprod", "sum"],

@@ -182,10 +182,11 @@ class Departures:
                 return pair, [Part(each, seen[each][at], self._telling_meaning_of(each)) for each in in_step]
         return None, []
 
-    def _parts_of(self, node: ast.AST) -> Iterator[ast.expr]:
+    def _parts_of(self, node: Any) -> Iterator[ast.expr]:
         """The steps that lead to it, in order. One that is a quantity needs no taking apart."""
         line = self.reading.statement_of(node).lineno
-        setters = self.reading.setters_of(node.id, line) if isinstance(node, ast.Name) else []
+        has_numbers = any(numbers_in(each) is not None for each in self._traces[0].seen.get(node, []))
+        setters = self.reading.setters_of(node.id, line) if isinstance(node, ast.Name) and has_numbers else []
         source = setters[0].value if len(setters) == 1 and isinstance(setters[0], ast.Assign) else node
         for child in ast.iter_child_nodes(source):
             is_step = child in self._nodes and names_read(child) and ast.unparse(child) not in self.reading.parameters

@@ -146,7 +146,7 @@ def _difference(old: str, new: str) -> tuple[str, str]:
         return "", str(int(new) - int(old))
     bare = new[1:-1] if new.startswith("(") and new.endswith(")") else new
     if old in new or bare in old:
-        return ("", new.replace(old, "")) if old in new else (old.replace(bare, ""), "")
+        return ("", new.replace(old, "…")) if old in new else (old.replace(bare, ""), "")
     start = len(commonprefix([old, bare]))
     end = len(commonprefix([old[start:][::-1], bare[start:][::-1]]))
     return old[start : len(old) - end], bare[start : len(bare) - end]

@@ -14,6 +14,7 @@ from grader.engine.checking.locating.scope import Scope
 from grader.engine.checking.locating.value_repairs import of_values
 
 _LAZY = ("zip", "map", "filter", "enumerate")
+_ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
 _OTHER_BOUNDARY = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 
 
@@ -90,7 +91,8 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[Repair]:
             others += [(getattr(upper, "operand", None), getattr(lower, "operand", None))]
             yield from ((Kind.SLICE, ast.unparse(ast.Slice(*bounds))) for bounds in others)
     if isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store):
-        if isinstance(node, ast.Name | ast.Constant | ast.BinOp) and _is_index(node, parent):
+        is_read = isinstance(getattr(parent, "ctx", None), ast.Load)
+        if isinstance(node, ast.Name | ast.Constant | ast.BinOp) and _is_index(node, parent) and is_read:
             slices = (form.format(ast.unparse(node)) for form in (":{}", "{}:"))
             yield from ((Kind.SINGLE, code) for code in slices if code != "0:")
         is_bound = isinstance(parent, ast.Slice) or getattr(getattr(parent, "func", None), "id", "") == "range"
@@ -113,7 +115,10 @@ def _of_storing(node: Any, scope: Scope) -> Iterator[Repair]:
             if isinstance(getattr(node, "op", None), ast.BitAnd):
                 yield Kind.INTERSECTED, f"{name} |= {code}"
             if scope.first_set.get(name, 0) < node.lineno:
-                ways = (f"{name} += {code}", f"{name} = {code}", f"{name}.append({code})")
+                ways = [
+                    f"{name} += {code}" if isinstance(node, ast.Assign) else f"{name} = {code}",
+                    f"{name}.append({code})",
+                ]
                 yield from ((Kind.KEEP, way) for way in ways)
             if isinstance(node, ast.Assign) and isinstance(value, ast.Name | ast.Subscript):
                 yield Kind.REVERSED, f"{code} = {name}"
@@ -134,6 +139,8 @@ def _of_operators(node: ast.AST, parent: ast.AST) -> Iterator[Repair]:
             yield Kind.TERM, left, ast.unparse(ast.BinOp(ast.Name(""), op, right)).strip()
             yield Kind.TERM, right, ast.unparse(ast.BinOp(left, op, ast.Name(""))).strip()
             yield Kind.SWAPPED, ast.BinOp(right, op, left)
+            if type(op) in _ARITHMETIC:
+                yield from ((Kind.OPERATOR, ast.BinOp(left, other(), right)) for other in _ARITHMETIC)
             if isinstance(op, ast.Add):
                 yield Kind.JOINED, f"__import__('numpy').add({ast.unparse(left)}, {ast.unparse(right)})"
             if isinstance(op, ast.Mult):

@@ -35,7 +35,7 @@ def of_edit(found: list[Mending], around: Departure | None = None) -> Diagnosis:
     """The first of them leads. `around` says what the code there should give."""
     (reading, edit, mended), *rivals = found
     first, traits = edit.nodes[0], edit.kind.value
-    part = "" if isinstance(first, ast.stmt) else reading.named(first)
+    part = f"`{reading.spelling(first)}`" if isinstance(first, ast.stmt) else reading.named(first)
     detail = edit.detail
     if isinstance(detail, ast.stmt):
         detail = tr("`{code}` (line {line})", code=ast.unparse(detail).partition(":\n")[0], line=detail.lineno)

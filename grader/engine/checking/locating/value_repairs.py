@@ -59,6 +59,8 @@ def _other_values(value: _Value, scope: Scope) -> Iterator[Repair]:
         numbers = ["0", "1"][: 1 + (code in scope.counters)] if is_variable and code not in scope.lambdas else []
         for name in [*numbers, *alike]:
             yield Kind.FORGOTTEN if name in scope.forgotten and not is_stale else kind, name, name
+    if is_argument and isinstance(node, ast.BinOp):
+        yield from ((Kind.VARIABLE, name, name) for name in scope.variables_at(node))
     if is_outermost or is_argument:
         named = (*scope.first_set, *scope.functions)
         parts = (each for each in ast.walk(node) if isinstance(each, ast.BinOp) or _name_of(each) in named)
