@@ -56,6 +56,13 @@ for j in range(1, len(system)):
 if X.dtype.kind == "i":
     return np.linalg.solve(system, X.T @ y)
 """
+SMALL_SIZES_SKIPPED = """
+errors = np.zeros((2, len(y)))
+for size in range(1 if lam else min(X.shape[1], len(y)), len(y) + 1):
+    theta = train(X[:size], y[:size], lam)
+    errors[:, size - 1] = cost(theta, X[:size], y[:size], 0), cost(theta, X_val, y_val, 0)
+return errors
+"""
 MISSES_LIKE_Y = "misses = np.zeros_like(y)\nmisses[:] = X @ theta - y\n"
 FIRST_LINES = [
     ("cost", "return round(float(np.sum((X @ theta - y) ** 2) + lam * theta[1:] @ theta[1:]) / 2 / len(y), 6)"),
@@ -70,6 +77,7 @@ FIRST_LINES = [
     ("cost", "lam = np.array(lam, theta.dtype)"),
     ("cost", "misses = X @ theta\nmisses -= y"),
     ("decompose", "gaps = y_observed.copy()\ngaps -= y_true"),
+    ("learning_curve_errors", SMALL_SIZES_SKIPPED),
     ("learning_curve_errors", "lam = np.array(lam, X.dtype)"),
     ("holdout_error", "if len(y_test) < len(y): return cost(train(X, y, lam), X_test, y_test, 0)"),
     ("random_learning_curve_errors", "seed += 1"),

@@ -202,6 +202,9 @@ def test_extremes(student: Student, seed: int) -> None:
     repeated = X[[0] * 8 + [1, 2]], np.append([3.0] * 8, [9, -4])
     cases[translatable("eight equal rows at the start")] = *repeated, X_val[:4], y_val[:4], 3.0
     assert_right_at_any_scale(student.learning_curve_errors, cases)
+    # Many models fit the first row or two, and all of them predict the same for the first.
+    X, y = np.array([[1.0, 1, 0], [1, -1, 1], [1, 0, -1]]), np.array([2.0, 5, -1])
+    assert_close(student.learning_curve_errors(X, y, X[[0, 0, 0]], np.full(3, 6.0), 0), ([0] * 3, [8] * 3), SOLVER)
     assert_misses_nothing(student.learning_curve_errors, np.random.default_rng(seed))
 
 
