@@ -247,3 +247,12 @@ def test_grading_speaks_the_rubrics_language(scratch, monkeypatch):
 def test_a_note_that_asks_for_a_change_is_the_next_step(scratch):
     told = text.render(scratch.grade([IMPORT + COST, "cost = 3"]))
     assert "choose another name" in told and told.endswith("No checked question needs a fix.\n")
+
+
+@pytest.mark.parametrize(("ending", "form"), [(",", "a tuple of 1"), ("[:, None]", "an array of shape"), ("", None)])
+def test_a_flat_result_with_a_further_dimension_keeps_its_mark_and_gets_a_note(scratch, ending, form):
+    slopes = "(X.T @ (X @ theta - y) + lam * np.append(0, theta[1:])) / len(y)"
+    source = f"import numpy as np\ndef gradient(theta, X, y, lam):\n    return ({slopes}){ending}\n"
+    (result,) = scratch.grade(source, "gradient").questions
+    assert result.status == "passed"
+    assert [f"gradient returns {form}" in note for note in result.notes] == [True] * bool(form)

@@ -232,3 +232,9 @@ def test_a_needless_step_of_a_counter_is_not_blamed(scratch):
 def test_a_counter_that_two_loops_share_is_not_called_stale_inside_either(scratch):
     finding = told(scratch, "cost", TWO_LOOPS.replace("lam * theta", "j * theta"))
     assert finding.quote.line == 8 and "after the loop has ended" not in finding.title
+
+
+def test_a_weak_method_is_not_taken_for_a_misnamed_argument(scratch):
+    body = "return minimize(cost, np.zeros(X.shape[1]), args=(X, y, lam), method='Nelder-Mead').x"
+    finding = told(scratch, "train", body)
+    assert "the name before the `=`" not in finding.title + finding.hint

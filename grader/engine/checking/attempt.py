@@ -7,6 +7,7 @@ from grader.engine.checking.answers import Binding
 from grader.engine.checking.describe import describe
 from grader.engine.checking.explaining.rules import Explanation, first_sentence
 from grader.engine.checking.failure import Failure, Kind
+from grader.engine.checking.forms import needless_nesting
 from grader.engine.checking.mistake import Evidence, Mistake, recognise
 from grader.engine.checking.student import Student, StudentFunction
 from grader.engine.checking.suite import Check, CheckOutcome, Suite
@@ -54,6 +55,16 @@ class Attempt:
     @property
     def function(self) -> StudentFunction:
         return self.evidence.function
+
+    @property
+    def forgiven_forms(self) -> list[str]:
+        """The checks put right what the student's other functions will be given as it is."""
+        note = translatable(
+            "You lose nothing for it, but {function} returns {got}, and not a flat array. Your functions that call it, "
+            "and the demonstrations, may go wrong on that. Look for a stray comma, extra brackets or a column."
+        )
+        forms = (needless_nesting(call.returned, self.function.question.returns) for call in self.evidence.made)
+        return [tr(note, function=self.function.binding.name, got=got) for got in filter(None, forms)][:1]
 
     def has(self, status: str) -> bool:
         return any(outcome.status == status for _, outcome in self.outcomes)

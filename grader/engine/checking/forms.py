@@ -82,6 +82,11 @@ def shape_of(value: Any) -> tuple[int, ...]:
     return () if array is None else array.shape
 
 
+def needless_nesting(value: Any, form: Form) -> str:
+    """What a flat array was given as, if that has a further dimension."""
+    return _outline(value) if form == "vector" and len(shape_of(value)) > 1 else ""
+
+
 def _items(value: Any, form: Mapping[str, str]) -> Any:
     if isinstance(value, Table):
         value = np.transpose(value.values)

@@ -43,6 +43,8 @@ class Judge:
         result = attempt.result(question, points, self._explainer(binding, attempt))
         result.location = binding.function.where if binding.function else ""
         result.notes = [*binding.notes, *attempt.notes]
+        if result.status == "passed" and "contract" not in binding.lacks:
+            result.notes += attempt.forgiven_forms
         doubt = binding.doubt
         if not binding.is_general and attempt.kinds == {"raised"}:
             doubt = doubt or tr("it raises only on inputs that it may not be meant for")

@@ -352,9 +352,9 @@ RULES = [
     Rule(
         r"^ValueError: Invalid parameter '?(?P<name>\w+)'? for estimator Pipeline",
         translatable(
-            "The pipeline has no parameter `{name}`. Write the step's name, two underscores and its parameter. "
-            "`make_pipeline` names each step after its class, in lower case, and not after your variable; "
-            "`.get_params()` lists them all."
+            "The pipeline has no step or parameter `{name}`. Check its spelling. Write the step's name, two "
+            "underscores and its parameter. `make_pipeline` names each step after its class, in lower case, and not "
+            "after your variable; `.get_params()` lists them all."
         ),
     ),
     Rule(

@@ -108,7 +108,7 @@ def _other_arguments(node: ast.Call, scope: Scope) -> Iterator[Repair]:
     for one in keywords:
         without = but_with(node, keywords=[each for each in keywords if each is not one])
         yield Kind.OPTION if scope.holds_data(one) or one.arg == "axis" else Kind.SETTING, without, ast.unparse(one)
-        for name in dict.fromkeys([*_OFTEN_BY_NAME, getattr(one.value, "id", "options")]):
+        for name in dict.fromkeys([getattr(one.value, "id", "args"), "args", "options", "size"]):
             yield (
                 Kind.KEYWORD,
                 but_with(without, keywords=[*without.keywords, ast.keyword(name, one.value)]),

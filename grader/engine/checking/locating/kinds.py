@@ -128,10 +128,6 @@ class Kind(Enum):
         "Line {line}: {part} is worked out in the wrong order. `**` comes before `*` and `/`, and those before `+` "
         "and `-`. What should be worked out first, and do the brackets enclose just that?"
     )
-    ENCLOSED = Advice(
-        "Line {line}: in {part}, a step is on the wrong side of a function's brackets. What is inside them is done "
-        "first, and what is outside is done to the function's result. Which should come first here?"
-    )
     AXIS = Advice(
         "Line {line}: with no `axis`, {part} makes one number of the whole array. `axis=0` gives one for each column, "
         "and `axis=1` one for each row: which do you need?"
@@ -139,9 +135,6 @@ class Kind(Enum):
     OTHER_AXIS = Advice(
         "Line {line}: {part} names the wrong axis. `axis=0` gives one number for each column, and `axis=1` one for "
         "each row: which do you need?"
-    )
-    PRODUCT = Advice(
-        "Line {line}: `*` is the wrong product in {part}. It works entry by entry, and `@` is the matrix product."
     )
     EMPTY = Advice(
         "Line {line}: {part} is not given `{detail}`, and needs it. It does not find that by itself, whatever other "
@@ -259,6 +252,13 @@ class Kind(Enum):
         "Line {line} belongs inside {detail}, and stands outside it. Move it in, with any lines that are indented "
         "beneath it.",
         is_of_place=True,
+    )
+    ENCLOSED = Advice(
+        "Line {line}: in {part}, a step is on the wrong side of a function's brackets. What is inside them is done "
+        "first, and what is outside is done to the function's result. Which should come first here?"
+    )
+    PRODUCT = Advice(
+        "Line {line}: `*` is the wrong product in {part}. It works entry by entry, and `@` is the matrix product."
     )
     TOGETHER = Advice(
         "Line {line}: {part} gives `{detail}` several arguments, where it takes them as one. Put them together in a "
