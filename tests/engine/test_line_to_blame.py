@@ -25,6 +25,10 @@ return PolynomialFeatures(degree).fit_transform(column)"""
 SCALING = """source = X if like is None else like
 scaled = [(X[:, j] - source[:, j].mean()) / source[:, j].std() for j in range(1, X.shape[1])]
 return np.column_stack([X[:, 0]] + scaled)"""
+WRITTEN_BACK = """Z, source = X.astype(float), X if like is None else like
+columns = Z[:, 1:]
+Z[:, 1:] = (columns - source[:, 1:].mean(axis=0)) / source[:, 1:].std(axis=0)
+return Z"""
 DRAWS = """rng, curves = np.random.default_rng(seed), []
 for size in range(1, len(y) + 1):
     pairs = []
@@ -133,6 +137,7 @@ def told(scratch, question, body, helpers=""):
         ("cost", COST, "np.sum(weights", "np.max(weights", "is the wrong function"),
         ("normalize", SCALING, "j] - source", "j] * source", "wrong sign or operator"),
         ("gradient", SLOPES, "+=", "-=", "lam * weight` has the wrong sign"),
+        ("normalize", WRITTEN_BACK, "Z[:, 1:] = (", "columns = (", "which is the wrong variable"),
         ("best_setting", TIES, "1e-9", "np.exp(-9)", "a power of e"),
         ("best_setting", TIES, ") <= 1e-9", " <= 1e-9)", "wrong side of a function's brackets"),
         (

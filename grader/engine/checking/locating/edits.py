@@ -76,8 +76,10 @@ def _rank(change: _Change) -> tuple[int, ...]:
     length = nodes[0].end_col_offset - nodes[0].col_offset
     # An unused argument belongs where it is needed, and not in the place of a step further up.
     line = -nodes[0].lineno if kind == Kind.UNUSED else nodes[0].lineno
+    # Of a name that is typed twice, the second is the slip.
+    repeats = kind == Kind.FORGOTTEN
     # It is better to take out a whole term than to make it harmless.
-    return RANKS[kind], len(nodes), line, -length if kind == Kind.TERM else length
+    return RANKS[kind], len(nodes), line, -length if kind == Kind.TERM else length, -nodes[0].col_offset * repeats
 
 
 def _replacements(function: ast.stmt, lines: list[str], scope: Scope) -> Iterator[_Change]:

@@ -307,8 +307,8 @@ class Kind(Enum):
         "which does the handout say?"
     )
     OPERATOR = Advice(
-        "Line {line}: {part} has the wrong sign or operator. The values that it works on are right: what does the "
-        "formula do with them?",
+        "Line {line}: {part} has the wrong sign or operator. The values that it works on are right: what should this "
+        "step do with them?",
         has_rivals=True,
     )
     FLOATS = Advice(
@@ -347,8 +347,8 @@ class Kind(Enum):
         "and its columns after it: which is this, and what do you need of it?"
     )
     SINGLE = Advice(
-        "Line {line}: the index {part} picks one item, where several are needed. A slice has a colon: `a[:3]` is the "
-        "first three, and `a[3:]` is the rest."
+        "Line {line}: the index {part} picks one item, row or column, where several are needed. A slice has a colon: "
+        "`a[:3]` is the first three, and `a[3:]` is the rest."
     )
     BOUND = Advice(
         "Line {line}: {part} is off by one. Positions count from 0, and a range or a slice stops before its end. "
@@ -386,8 +386,8 @@ class Kind(Enum):
         has_rivals=True,
     )
     VARIABLE = Advice(
-        "Line {line}: {part} is the wrong value to use here. Compare that value with `{detail}`: what does each stand "
-        "for, and which does this step need?"
+        "Line {line}: {part} is the wrong value to use here. Compare that value with `{detail}`: which of the two "
+        "does this step need, and why?"
     )
     EXCHANGED = Advice(
         "Line {line}: {part} stands where `{detail}` belongs. Those two variables have changed places: what does "

@@ -127,6 +127,7 @@ def _of_storing(node: Any, scope: Scope) -> Iterator[Repair]:
         case ast.Name(name, ast.Store()):
             yield from ((Kind.REPLACED, name + index) for index in [*scope.indices, "[0]", "[1:]"])
             yield from ((Kind.TARGET, other, other) for other in [*scope.first_set, *scope.unset])
+            yield from ((Kind.TARGET, other + index, other) for other in scope.returned for index in scope.indices)
         case ast.Break() | ast.Continue() | ast.Pass():
             yield from ((Kind.JUMP, word, ast.unparse(node)) for word in ("continue", "break"))
         case ast.Expr(ast.Call(ast.Name("print"), [value])) | ast.Expr(value):

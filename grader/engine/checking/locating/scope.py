@@ -17,6 +17,8 @@ class Scope(NamedTuple):
     """The parameters that it never reads."""
     forgotten: set[str]
     """The variables that it sets, and never reads."""
+    returned: list[str]
+    """The variables that it returns."""
     unset: list[str]
     """The names that it reads as values, and never sets."""
     first_set: dict[str, int]
@@ -62,6 +64,7 @@ class Scope(NamedTuple):
             parameters,
             [name for name in parameters if name not in read],
             set(lines) - read - set(counters),
+            sorted({name for node in nodes if isinstance(node, ast.Return) for name in names_read(node)} & set(lines)),
             sorted(read.difference(lines, parameters, called, functions, ["np"], dir(builtins))),
             lines | {node.arg: node.lineno for node in nodes if isinstance(node, ast.arg)},
             counters,
