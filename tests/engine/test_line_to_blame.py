@@ -243,3 +243,35 @@ def test_a_weak_method_is_not_taken_for_a_misnamed_argument(scratch):
     body = "return minimize(cost, np.zeros(X.shape[1]), args=(X, y, lam), method='Nelder-Mead').x"
     finding = told(scratch, "train", body)
     assert "the name before the `=`" not in finding.title + finding.hint
+
+
+@pytest.mark.parametrize(
+    ("question", "body", "words"),
+    [
+        (
+            "learning_curve_errors",
+            STORES.replace("    held[i - 1]", "for i in range(1, len(y) + 1):\n    held[i - 1]"),
+            "Do both jobs in one loop",
+        ),
+        ("best_setting", SEARCH.replace("\nfor i in range(len(settings)):\n    if", "\n    if"), "in a second loop"),
+        (
+            "poly_features",
+            "x, rows = x * 1.0, []\nfor p in range(degree + 1):\n    rows.append(x)\nreturn np.array(rows).T",
+            "How should `p` come in",
+        ),
+    ],
+)
+def test_a_slip_in_how_the_loops_are_laid_out_is_named(scratch, question, body, words):
+    assert words in told(scratch, question, body).hint
+
+
+def test_a_store_that_slipped_out_of_its_loop_is_not_put_down_to_the_total(scratch):
+    body = """slopes = np.zeros(len(theta))
+for j in range(len(theta)):
+    total = 0.0
+    for i in range(len(y)):
+        total += (X[i] @ theta - y[i]) * X[i, j]
+slopes[j] = (total + lam * theta[j] * (j > 0)) / len(y)
+return slopes"""
+    finding = told(scratch, "gradient", body)
+    assert "Line 8 belongs inside" in finding.title + finding.hint and "afresh" not in finding.title + finding.hint

@@ -182,14 +182,6 @@ def of_decompose(predictions: Array, y_true: Array, y_observed: Array) -> Steps:
     yield translatable("the number of training sets"), len(predictions)
     yield translatable("the number of test points"), len(y_true)
     yield _MEAN_PREDICTION, np.mean(predictions, axis=0)
-    yield (
-        translatable("the squared gap between the mean prediction and y_true, at each test point"),
-        np.square(np.mean(predictions, axis=0) - y_true),
-    )
-    yield (
-        translatable("the variance of the training sets' predictions, at each test point"),
-        np.var(predictions, axis=0),
-    )
     for meaning, gaps in [
         (translatable("the squared gap between each prediction and its own observation"), predictions - y_observed),
         (
@@ -198,7 +190,15 @@ def of_decompose(predictions: Array, y_true: Array, y_observed: Array) -> Steps:
         ),
         (translatable("the squared gap between each observation and y_true"), y_observed - y_true),
     ]:
-        yield meaning, np.square(gaps)
+        yield meaning, gaps**2, list(gaps.ravel() ** 2), list(gaps.T.ravel() ** 2)
+    yield (
+        translatable("the squared gap between the mean prediction and y_true, at each test point"),
+        np.square(np.mean(predictions, axis=0) - y_true),
+    )
+    yield (
+        translatable("the variance of the training sets' predictions, at each test point"),
+        np.var(predictions, axis=0),
+    )
     yield translatable("the total: the mean squared gap between each prediction and its own observation"), total
     yield _BIAS, bias2
     yield _VARIANCE, variance

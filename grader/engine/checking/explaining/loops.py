@@ -60,6 +60,8 @@ def _restarted_in_loop(clues: Clues, facts: Facts) -> Facts | None:
         later = [node for node in clues.nodes if isinstance(node, ast.Name) and node.lineno > (loop.end_lineno or 0)]
         first_uses = {node.id: node.ctx for node in reversed(later)}
         after = {name for name, use in first_uses.items() if isinstance(use, ast.Load)}
+        if ast.unparse(loop.target) in after:
+            continue  # a line that uses the loop's variable is likelier to belong inside
         before = [
             ast.unparse(node) for node in clues.nodes if isinstance(node, ast.Assign) and node.lineno < loop.lineno
         ]

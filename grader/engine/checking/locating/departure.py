@@ -173,7 +173,9 @@ class Departures:
         return "" if any(isinstance(value, int) or _is_zero(value) for value in values) else self._meaning_of(node)
 
     def _example(self, node: ast.expr, key: _Key) -> tuple[tuple[Any, Any] | None, list[Part]]:
-        if not is_small(self._trial.failed):
+        # One round's share can't be set beside the outcome of the whole loop.
+        is_share = self._varies(node) and not self._traces[0].quantities[key].is_in_turn
+        if is_share or not is_small(self._trial.failed):
             return None, []
         seen, quantities, _ = self._trace(self._trial.failed)
         for at, pair in enumerate(zip(seen.get(node, []), cycle(quantities[key].values))):

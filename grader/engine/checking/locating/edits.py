@@ -4,7 +4,7 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
@@ -58,7 +58,7 @@ def edits_of(
     text = plain_text(function)
     plain, lines = ast.parse(text).body[0], text.split("\n")
     written: dict[Any, Any] = dict(zip(ast.walk(plain), ast.walk(_undocumented(function))))
-    moves = (move for block in _blocks(plain) for move in _moves(block, lines))
+    moves = (move for block in _blocks(plain) for move in [*_moves(block, lines), *_regroupings(block, lines)])
     changes = [
         *moves,
         *_endings(plain, lines),
@@ -225,6 +225,21 @@ def _moves(block: list[Any], lines: list[str]) -> Iterator[_Change]:
             if node.orelse and node.orelse[0].col_offset > node.col_offset:  # an `else`, and no `elif`
                 yield moved(Kind.BELOW, node.orelse[-count:], end, node.col_offset, node)
             for start in range(max(at - 4, 0), at - count + 1):
-                yield moved(Kind.INSIDE, block[start : start + count], node.lineno, inside, node)
+                for below in [node.lineno, *(each.end_lineno for each in node.body[: 3 * (count == 1)])]:
+                    yield moved(Kind.INSIDE, block[start : start + count], below, inside, node)
             if following:
                 yield moved(Kind.INSIDE, following[:count], end, inside, node)
+
+
+def _regroupings(block: list[Any], lines: list[str]) -> Iterator[_Change]:
+    """Two loops made into one, or one into two."""
+    loops = [node for node in block if isinstance(node, ast.For)]
+    for one, other in pairwise(loops):
+        if ast.unparse(one.target) == ast.unparse(other.target):
+            end, between = one.body[-1].end_lineno, lines[one.body[-1].end_lineno : other.lineno - 1]
+            above, first = lines[: one.lineno - 1], lines[one.lineno - 1 : end]
+            yield Kind.TWO_LOOPS, [other], [*above, *between, *first, *lines[other.lineno :]], one
+    for loop in loops:
+        for node in loop.body[1:]:
+            at = node.lineno - 1
+            yield Kind.ONE_LOOP, [node], [*lines[:at], lines[loop.lineno - 1], *lines[at:]], loop

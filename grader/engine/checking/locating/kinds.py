@@ -216,6 +216,16 @@ class Kind(Enum):
         "Line {line}: {part} is a power of e, 2.718, and not of ten. In a number such as `1e-3`, the `e` stands for "
         "'times ten to the power of', and the number is typed just so."
     )
+    TWO_LOOPS = Advice(
+        "The loop on line {line} begins only after {detail} has ended. In each round it then gets what the last round "
+        "of that loop left behind. Do both jobs in one loop, so that each round uses its own values.",
+        is_of_place=True,
+    )
+    ONE_LOOP = Advice(
+        "Line {line} runs while {detail} is still filling in what that line needs. Let that loop finish first, and do "
+        "the rest afterwards, in a second loop.",
+        is_of_place=True,
+    )
     NEEDLESS = Advice(
         "Line {line}: the `{detail}` in {part} is not needed. What goes into `{detail}` is already what this step "
         "needs.",
@@ -477,6 +487,9 @@ class Kind(Enum):
     )
     HELPER = Advice(
         "Line {line}: {part} has missed a step. It has not been through `{detail}`, as your other data has."
+    )
+    POWER = Advice(
+        "Line {line}: {part} lacks a step that differs in each round of the loop. How should `{detail}` come in there?"
     )
     SQUARE = Advice("Line {line}: {part} lacks a power. What does the formula square?", may_compensate=True)
     ROOT = Advice(

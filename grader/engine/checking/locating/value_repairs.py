@@ -123,6 +123,8 @@ def _further_steps(value: _Value, scope: Scope) -> Iterator[Repair]:
         yield Kind.LENGTH, f"len({code})"
     if is_variable or is_outermost or isinstance(node, ast.BinOp | ast.Subscript):
         yield Kind.SQUARE, f"({code} ** 2)"
+    if is_variable and is_outermost:
+        yield from ((Kind.POWER, f"({code} ** {name})", name) for name in scope.counters)
     if is_variable and isinstance(parent, ast.BinOp | ast.Call):
         yield Kind.ROOT, f"({code} ** 0.5)"
     if is_outermost or (is_variable and is_argument):
