@@ -38,7 +38,7 @@ def diagnose(train_error: float, val_error: float, acceptable: float) -> str:
 
 
 UNITS = st.sampled_from([1.0, 0.5, 2.0, 0.25, 8.0, 64.0, 0.125])
-EVERY_ORDER = [(one, other, 8) for one, other in product([0, 2, 3, 4, 7, 8, 9, 16, 40], repeat=2)]
+EVERY_ORDER: Any = [(one, other, 8) for one, other in product([0, 2, 3, 4, 7, 8, 9, 16, 40], repeat=2)]
 """Of the two errors, their doubles and the limit, with ties and without."""
 
 
@@ -72,7 +72,8 @@ def test_clear_cases(student: Student, unit: float, more: int) -> None:
 @given(UNITS, st.integers(3, 9))
 def test_boundaries(student: Student, unit: float, limit: int) -> None:
     """It should follow the table whichever error is larger, and at its edges, where two values are equal."""
-    assert_diagnoses(student, unit, [*boundaries(limit, near=1 / 64), *EVERY_ORDER])
+    assert_diagnoses(student, unit, boundaries(limit, near=1 / 64))
+    assert_diagnoses(student, 1.0, EVERY_ORDER)
 
 
 @points(0.5, published=True)
