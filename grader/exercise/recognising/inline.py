@@ -72,7 +72,7 @@ def rough_optimiser() -> dict[str, Any]:
 def _with_one_answer(given: dict[str, Any]) -> dict[str, Any]:
     """Rows are added that single out one of the best thetas, and leave it a best one without them."""
     X = given["X"]
-    if given["lam"] or len(X) >= X.shape[1]:
+    if given["lam"] or np.linalg.matrix_rank(X) == X.shape[1]:
         return given
     rows = X[0] + np.eye(X.shape[1])[1:]
     return given | {"X": np.vstack([X, rows]), "y": np.append(given["y"], rows @ oracle.train(**given))}
