@@ -275,3 +275,29 @@ slopes[j] = (total + lam * theta[j] * (j > 0)) / len(y)
 return slopes"""
     finding = told(scratch, "gradient", body)
     assert "Line 8 belongs inside" in finding.title + finding.hint and "afresh" not in finding.title + finding.hint
+
+
+FOLDS = """from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+own, held = np.zeros((len(Cs), cv)), np.zeros((len(Cs), cv))
+for i, C in enumerate(Cs):
+    for k, (rows, others) in enumerate(StratifiedKFold(n_splits=cv).split(X, y)):
+        classifier = LogisticRegression(C=C)
+        model = make_pipeline(StandardScaler(), classifier)
+        model.fit(X[rows], y[rows])
+        own[i, k] = classifier.score(model[0].transform(X[rows]), y[rows])
+        held[i, k] = model.score(X[others], y[others])
+return own, held"""
+
+
+def test_a_slip_is_found_among_many_fits(scratch):
+    finding = told(scratch, "validation_curve_scores", FOLDS.replace("fit(X[rows], y[rows])", "fit(X, y)"))
+    assert "model.fit(X, y)" in finding.quote.text and "is used whole" in finding.title
+
+
+def test_a_slip_is_found_beside_a_one_element_array_that_is_used_as_a_number(scratch):
+    body = "misses = (X @ theta - y)[:, None]\nerror = float(misses.T @ misses)\n"
+    finding = told(scratch, "cost", body + "return (error - lam * theta[1:] @ theta[1:]) / (2 * len(y))")
+    assert "wrong sign or operator" in finding.title + finding.hint

@@ -12,6 +12,7 @@ import sys
 import traceback
 import types
 from collections.abc import Iterator
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,9 @@ import numpy as np
 from . import legacy, legacy_scalars, modules, plots, surroundings, trials, wire
 from .lifted import Lifted
 from .overwritten import Keeper
+from .phrases import Phrase
 from .printed import Printed
+from .remembering import fits_remembered
 from .scenes import calls_noted, facts_of, last_variables
 from .standins import Replacements, StandIn
 from .usage import Usage
@@ -143,7 +146,9 @@ class Runtime:
         module, _, name = address.rpartition(":")
         if edits is not None:
             with self._replacements.put(StandIn(**description) for description in stand_ins):
-                return trials.try_each(edits, lambda source: self._edited(source, module, name, args, kwargs), steps)
+                return trials.try_each(
+                    edits, self._prepared, lambda code: self._edited(code, module, name, args, kwargs), steps
+                )
         lifted = self._lifted(address)
         if not callable(lifted.function):
             return {"undefined": True}
@@ -176,12 +181,16 @@ class Runtime:
             "aliased": [key for key, argument in given.items() if _shares_memory(result, argument)],
         }
 
-    def _edited(self, source: str, module: str, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
+    def _prepared(self, source: str) -> str | ast.Module:
+        """Rewriting takes longer than running an edit, so it is done only for work that has needed it."""
+        return legacy_scalars.rewrite(ast.parse(source)) if Phrase.ONE_ELEMENT.say() in self._noted else source
+
+    def _edited(self, code: CodeType, module: str, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
         """It is defined in a copy of the namespace, so the student's own function stays."""
         namespace = dict(self.namespaces[module])
-        exec(compile(source, trials.ORIGIN, "exec", dont_inherit=True), namespace)
+        exec(code, namespace)
         seed_everything(0)
-        with trials.slow_calls_remembered(namespace):
+        with fits_remembered(namespace):
             return namespace[name](*map(wire.decode, args), **{key: wire.decode(each) for key, each in kwargs.items()})
 
     def _lifted(self, address: str) -> Lifted:

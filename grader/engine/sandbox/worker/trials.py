@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
+import ast
 import builtins
 import contextlib
-import copy
-import io
 import itertools
 import json
-import pickle
 import sys
 import types
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,47 +17,20 @@ import numpy as np
 from . import wire
 from .standins import assigned
 
-ORIGIN = "<edited>"
+_ORIGIN = "<edited>"
 STEPS_FOR_ONE = 200_000
 _STEPS_FOR_A_LINE, _STEPS_TO_COMPILE, _MOST_NOTED = 2, 300, 60
 _LINES_FOR_ONE = 5000
 _DATA = (np.ndarray, np.generic, int, float, str, list, tuple, set, range)
-_SLOW = ("cross_validate", "cross_val_score", "learning_curve", "validation_curve")
-_remembered: dict[bytes, Any] = {}
 
 
 class _OutOfSteps(BaseException):
     """No `Exception`, which the code might catch."""
 
 
-@contextlib.contextmanager
-def slow_calls_remembered(namespace: dict[str, Any]) -> Iterator[None]:
-    """Most edits leave a cross-validation as it was, and would spend all their steps in repeating it."""
-    library = vars(sys.modules["sklearn.model_selection"]) if "sklearn.model_selection" in sys.modules else {}
-    quick = {name: partial(_call_once, name, library[name]) for name in _SLOW if name in library}
-    namespace.update({name: each for name, each in quick.items() if namespace.get(name) is library[name]})
-    with assigned(library, quick):
-        yield
-
-
-def _call_once(name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    key = io.BytesIO()
-    try:
-        _Describer(key).dump((name, args, kwargs))
-    except Exception:  # a scorer of the student's own may have no pickle
-        return function(*args, **kwargs)
-    if key.getvalue() not in _remembered:
-        _remembered[key.getvalue()] = function(*args, **kwargs)
-    return copy.deepcopy(_remembered[key.getvalue()])
-
-
-class _Describer(pickle.Pickler):
-    def persistent_id(self, value: Any) -> int | None:
-        """A class that is made inside a function can't be pickled by its name."""
-        return id(value) if isinstance(value, type) and hasattr(value, "fit") else None
-
-
-def try_each(sources: list[str], call: Callable[[str], Any], steps: int) -> dict[str, Any]:
+def try_each(
+    sources: list[str], prepare: Callable[[str], str | ast.Module], call: Callable[[types.CodeType], Any], steps: int
+) -> dict[str, Any]:
     """The value has None for each that gave nothing. It ends early if the steps run out.
 
     With 0 steps none are counted, which is much faster, for code that has been seen to finish.
@@ -70,7 +40,7 @@ def try_each(sources: list[str], call: Callable[[str], Any], steps: int) -> dict
     def count(frame: types.FrameType, event: str, argument: Any) -> Any:
         """Any call is a step. The edited code's lines have a limit of their own, so an endless loop soon ends."""
         nonlocal left, lines
-        is_edited = frame.f_code.co_filename == ORIGIN
+        is_edited = frame.f_code.co_filename == _ORIGIN
         left -= _STEPS_FOR_A_LINE if is_edited else 1
         lines += is_edited
         if left < floor or lines > _LINES_FOR_ONE:
@@ -84,9 +54,10 @@ def try_each(sources: list[str], call: Callable[[str], Any], steps: int) -> dict
             value, floor, lines = None, left - STEPS_FOR_ONE, 0
             # Given an infinity, LAPACK may never return, and takes no step that could be counted.
             with contextlib.suppress(Exception, SystemExit, _OutOfSteps), np.errstate(divide="raise", over="raise"):
+                code = compile(prepare(source), _ORIGIN, "exec", dont_inherit=True)
                 sys.settrace(count if steps else before)
                 try:
-                    value = wire.encode(call(source))
+                    value = wire.encode(call(code))
                 finally:
                     sys.settrace(before)
             values.append(value)
