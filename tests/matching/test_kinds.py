@@ -14,6 +14,7 @@ from grader.report import text
 from tests.scratch import ROOT
 
 KINDS = CORPUS / "kinds"
+IN_PLACE = ("scaler_returns_only_statistics.py", "scales_a_matrix_in_place.py")
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in KINDS.glob("*.py")))
@@ -21,7 +22,7 @@ def test_each_kind_gets_the_verdicts_on_its_first_line(name):
     expected = dict(re.findall(r"(\w+)=(\w+)", (KINDS / name).read_text().partition("\n")[0]))
     result = grading.grade(KINDS / name, job_from(None, None, ",".join(expected), figures=False))
     found = {question.id: outcome(question, expected[question.id]) for question in result.questions}
-    in_place = {"normalize": "in place"} if name == "scaler_returns_only_statistics.py" else {}
+    in_place = {"normalize": "in place"} if name in IN_PLACE else {}
     assert found == dict.fromkeys(expected, "agrees") | in_place, text.render(result)
 
 

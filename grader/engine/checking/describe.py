@@ -104,7 +104,8 @@ def literal(value: Any) -> str:
 def shown(value: Any) -> str:
     """A result, to seven digits."""
     if isinstance(value, np.ndarray) and value.dtype.kind == "f" and np.isfinite(value).all():
-        value = np.where(np.abs(value) < _RELATIVE_NOISE * min(np.abs(value).max(initial=0), 10), 0.0, value)
+        sizes = np.abs(np.asarray(value))
+        value = np.where(sizes < _RELATIVE_NOISE * min(sizes.max(initial=0), 10), 0.0, value)
     text = _shown(value)
     return (
         text
