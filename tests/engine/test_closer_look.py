@@ -383,7 +383,7 @@ ONE_DRAWN = "at = np.random.default_rng(seed).choice(len(y))\nreturn train(X[at]
     "question, body, words",
     [
         ("best_setting", SORTED, ["line 4: means.sort()", "reorders in place"]),
-        ("lambda_curve_errors", ONLY_OTHERWISE, ["Line 10 is inside `if penalized`"]),
+        ("lambda_curve_errors", ONLY_OTHERWISE, ["Line 10 is inside the `else` of `if penalized`"]),
         ("random_learning_curve_errors", ONE_DRAWN, [":3   at = ", "`choice` draws just one"]),
     ],
 )

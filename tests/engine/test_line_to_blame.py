@@ -60,6 +60,11 @@ SLOPES = """slopes = X.T @ (X @ theta - y)
 for j, weight in enumerate(theta[1:], 1):
     slopes[j] += lam * weight
 return slopes / len(y)"""
+GUARDED = """slopes = X.T @ (X @ theta - y)
+for j in range(len(theta)):
+    if j >= 1:
+        slopes[j] += lam * theta[j]
+return slopes / len(y)"""
 CURVE = """own = np.zeros(len(y))
 held = np.zeros(len(y))
 for i in range(len(y)):
@@ -138,6 +143,8 @@ def told(scratch, question, body, helpers=""):
         ("normalize", SCALING, "j] - source", "j] * source", "wrong sign or operator"),
         ("gradient", SLOPES, "+=", "-=", "lam * weight` has the wrong sign"),
         ("normalize", WRITTEN_BACK, "Z[:, 1:] = (", "columns = (", "which is the wrong variable"),
+        ("gradient", GUARDED, "if j >", "if theta[j] >", "the position itself is needed"),
+        ("learning_curve_errors", STORES, "train(X[:i], y[:i]", "train(X[i - 1:], y[i - 1:]", "the wrong part"),
         ("best_setting", TIES, "1e-9", "np.exp(-9)", "a power of e"),
         ("best_setting", TIES, ") <= 1e-9", " <= 1e-9)", "wrong side of a function's brackets"),
         (
@@ -218,7 +225,7 @@ def test_a_misreading_in_both_curves_is_located_in_both(scratch):
     body = body.replace("cost(theta, X_val, y_val, 0)", "np.mean(y_val - X_val @ theta)")
     finding = told(scratch, "learning_curve_errors", body)
     assert finding.quote.line == 8 and "what `cost` gives" in finding.hint
-    assert "Line 9 is wrong too. In the place of `np.mean(y_val - X_val @ theta)`" in finding.hint
+    assert "Line 9 gives a wrong value too. In the place of `np.mean(y_val - X_val @ theta)`" in finding.hint
 
 
 TWO_LOOPS = """total = 0
@@ -301,3 +308,23 @@ def test_a_slip_is_found_beside_a_one_element_array_that_is_used_as_a_number(scr
     body = "misses = (X @ theta - y)[:, None]\nerror = float(misses.T @ misses)\n"
     finding = told(scratch, "cost", body + "return (error - lam * theta[1:] @ theta[1:]) / (2 * len(y))")
     assert "wrong sign or operator" in finding.title + finding.hint
+
+
+def test_an_elif_is_called_an_elif(scratch):
+    body = """cures = set()
+if diagnosis == "high variance":
+    cures = {"more examples", "fewer features", "larger lambda"}
+elif(diagnosis=="high bias"):
+    cures = {"more features", "smaller lambda"}
+    return cures"""
+    assert "is inside `elif diagnosis ==" in told(scratch, "remedies", body).title
+
+
+def test_the_right_curve_of_a_classifier_is_told_from_the_wrong_one(scratch):
+    finding = told(scratch, "validation_curve_scores", FOLDS.replace("y[others])", "np.ones(len(others)))"))
+    assert "Right in this call: train_scores. Wrong: val_scores." in finding.hint
+
+
+def test_a_solver_with_no_gradient_is_told_so(scratch):
+    body = 'return minimize(cost, np.zeros(X.shape[1]), args=(X, y, lam), method="TNC").x'
+    assert "With no `jac`" in told(scratch, "train", body).hint

@@ -38,7 +38,7 @@ WRONG_COUNT = mistake(
 BROADCAST = mistake(
     "broadcast",
     "Every prediction is compared with every y, not just with its own. What shape has your prediction minus y? A "
-    "column minus a flat array is silently an m by m matrix.",
+    "column minus a flat array is silently an m by m matrix, and one prediction minus all of y is m numbers.",
 )
 CURVES_SWAPPED = mistake(
     "curves-swapped",

@@ -16,7 +16,6 @@ Array = np.ndarray
 Steps = Iterator[tuple[Any, ...]]
 
 _ROWS = translatable("the number of rows of X, m")
-_MODEL = translatable("the theta that `train` finds for the training set, with the lambda that is being tried")
 _MEASURED_AT = translatable("the lambda at which the cost is measured: the model's own if `penalized` is True, else 0")
 _POWERS = translatable("the polynomial features of the training inputs, not yet scaled")
 _SCALED = translatable("the training inputs' polynomial features, standardised")
@@ -142,7 +141,8 @@ def of_normalize(X: Array, like: Array | None) -> Steps:
 def of_lambda_curve(X: Array, y: Array, X_val: Array, y_val: Array, lambdas: Sequence[float], penalized: bool) -> Steps:
     training, validation = oracle.lambda_curve_errors(X, y, X_val, y_val, lambdas, penalized)
     yield translatable("each of `lambdas`, in the order given"), list(lambdas)
-    yield _MODEL, [oracle.train(X, y, lam) for lam in lambdas]
+    model = translatable("the theta that `train` finds for the training set, with the lambda that is being tried")
+    yield model, [oracle.train(X, y, lam) for lam in lambdas]
     yield _MEASURED_AT, [lam * bool(penalized) for lam in lambdas]
     yield translatable("each model's cost on the training set, as `cost` measures it"), training
     yield translatable("each model's cost on the validation set, as `cost` measures it"), validation
@@ -159,7 +159,7 @@ def of_best_lambda(X: Array, y: Array, X_val: Array, y_val: Array, lambdas: Sequ
 
 
 def of_holdout_error(X: Array, y: Array, X_test: Array, y_test: Array, lam: float, penalized: bool) -> Steps:
-    yield _MODEL, oracle.train(X, y, lam)
+    yield translatable("the theta that `train` finds for the training set, with `lam`"), oracle.train(X, y, lam)
     yield _MEASURED_AT, lam * bool(penalized)
     error = translatable("the trained model's cost on the test set, as `cost` measures it")
     yield error, oracle.holdout_error(X, y, X_test, y_test, lam, penalized)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grader.engine.checking.compare import ARITHMETIC, Tolerance, is_close
+from grader.engine.checking.compare import ARITHMETIC, Between, Tolerance, is_close
 from grader.engine.checking.describe import literal
 from grader.engine.checking.failure import Call
 from grader.engine.checking.forms import numbers_in
@@ -50,7 +50,7 @@ def _parts(call: Call, evidence: Evidence) -> dict[str, _Part]:
     for answer in question.answers:
         expected = answer(**copy.deepcopy(call.arguments))
         triples = zip(names, call.value, expected) if names else [("", call.value, expected)]
-        arrays = ((name, numbers_in(got), numbers_in(right)) for name, got, right in triples)
+        arrays = ((name, numbers_in(got), _nearest(got, right)) for name, got, right in triples)
         options.append(
             {
                 name: _Part(got, right)
@@ -59,6 +59,13 @@ def _parts(call: Call, evidence: Evidence) -> dict[str, _Part]:
             }
         )
     return max(options, key=lambda parts: sum(np.isclose(got, right, 1e-3).sum() for got, right in parts.values()))
+
+
+def _nearest(got: Any, right: Any) -> np.ndarray | None:
+    """Where a right answer is known only within bounds, the one that is nearest to what was returned."""
+    if not isinstance(right, Between):
+        return numbers_in(right)
+    return np.clip(got, right.low, right.high) if np.shape(got) == right.low.shape else None
 
 
 def _throughout(parts: list[_Part], tolerance: Tolerance) -> Iterator[str]:

@@ -19,8 +19,11 @@ _SURPRISES = {
         "`{call}` is one kind of classifier among many. Is it the one that the handout names for this question?"
     ),
     r"[^(]*(r2_score|\.score)\(": translatable(
-        "`{call}` gives a score, where higher is better: R² for a regression, and accuracy for a classifier. It is no "
-        "squared miss, and no cost."
+        "For a regression, `{call}` gives R², which is no squared miss and no cost. For a classifier it gives the "
+        "accuracy."
+    ),
+    r"[\w.]*minimize\((?!.*jac=)": translatable(
+        "With no `jac`, `minimize` is not told the slopes, and some of its methods then stop short of the minimum."
     ),
     r"[^(]*\.(drop_duplicates|unique)\(": translatable(
         "`{call}` keeps equal values only once, however often they came."

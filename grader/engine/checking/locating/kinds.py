@@ -170,6 +170,10 @@ class Kind(Enum):
         "Line {line}: a loop over {part} gives its values, not the positions 0, 1, 2 and so on. The loop's variable "
         "is then used as a position: `range` counts those."
     )
+    LOOKED_UP = Advice(
+        "Line {line}: {part} is the value at a position, where the position itself is needed. Does this step depend "
+        "on what the entry holds, or on which entry it is?"
+    )
     ZIPPED = Advice(
         "Line {line}: a loop over {part} does not give the pairs that it takes apart. `zip` pairs up the items of two "
         "sequences, and `enumerate` pairs each item with its position."
@@ -254,8 +258,8 @@ class Kind(Enum):
         is_of_place=True,
     )
     BELOW = Advice(
-        "Line {line} is inside {detail}, and should not be. That step should be done afterwards: put it after that "
-        "block, indented only as far as the block's first line.",
+        "Line {line} is inside {detail}, and should not be. That step should be done afterwards: put line {line} "
+        "after the whole block, and take away its extra indent.",
         is_of_place=True,
     )
     INSIDE = Advice(
@@ -391,13 +395,13 @@ class Kind(Enum):
         "which of the two is meant?"
     )
     INNER = Advice(
-        "Line {line}: {part} does too much. A piece of it is already what is needed here, and the rest spoils that: "
-        "`{detail}`.",
+        "Line {line}: {part} does too much. Only the piece that fills the blank in `{detail}` is needed here. What "
+        "does the rest do to that piece?",
         has_rivals=True,
     )
     VARIABLE = Advice(
-        "Line {line}: {part} is the wrong value to use here. Compare that value with `{detail}`: which of the two "
-        "does this step need, and why?"
+        "Line {line}: {part} is the wrong value to use here. Compare {part} with `{detail}`: which of the two does "
+        "this step need, and why?"
     )
     EXCHANGED = Advice(
         "Line {line}: {part} stands where `{detail}` belongs. Those two variables have changed places: what does "

@@ -66,6 +66,8 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[Repair]:
             array, inner = ast.unparse(value), ast.unparse(but_with(node, value=ast.Name("")))[1:-1]
             yield Kind.BY_LABEL, f"{array.removesuffix('.loc')}.iloc[{inner}]"
             yield Kind.PART, array
+            if inner in scope.counters and isinstance(node.ctx, ast.Load):
+                yield Kind.LOOKED_UP, inner
             for name in scope.counters:
                 yield from ((Kind.ONE_INDEX, f"{array}[{both}]") for both in (f"{inner}, {name}", f"{name}, {inner}"))
             if isinstance(value, ast.Subscript):
@@ -89,6 +91,7 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[Repair]:
                 yield Kind.SEVERAL, ast.unparse(lower or upper or node)
             others = [(upper, lower), (None, upper), (lower, None), (ast.Constant(1), upper)]
             others += [(getattr(upper, "operand", None), getattr(lower, "operand", None))]
+            others += [(None, ast.BinOp(lower, ast.Add(), ast.Constant(1)))] if lower and not upper else []
             yield from ((Kind.SLICE, ast.unparse(ast.Slice(*bounds))) for bounds in others)
     if isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store):
         is_read = isinstance(getattr(parent, "ctx", None), ast.Load)

@@ -36,9 +36,7 @@ def of_edit(found: list[Mending], around: Departure | None = None) -> Diagnosis:
     (reading, edit, mended), *rivals = found
     first, traits = edit.nodes[0], edit.kind.value
     part = f"`{reading.spelling(first)}`" if isinstance(first, ast.stmt) else reading.named(first)
-    detail = edit.detail
-    if isinstance(detail, ast.stmt):
-        detail = tr("`{code}` (line {line})", code=ast.unparse(detail).partition(":\n")[0], line=detail.lineno)
+    detail = edit.detail if isinstance(edit.detail, str) else _other_line(edit.detail, first, reading)
     fields = {"line": first.lineno, "part": part, "detail": detail, "function": reading.function.name}
     heading = first_sentence(tr(traits.text))
     # Told what belongs there, a student has no need of the other variable's name.
@@ -56,6 +54,14 @@ def of_edit(found: list[Mending], around: Departure | None = None) -> Diagnosis:
     return _within(
         reading, Diagnosis(heading.format(**fields), advice, quote.line, shown, mended, not traits.may_compensate)
     )
+
+
+def _other_line(other: ast.stmt, moved: ast.AST, reading: Reading) -> str:
+    code = ast.unparse(other).partition(":\n")[0]
+    code = f"el{code}" if reading.spelling(other).startswith("elif") else code
+    if moved in getattr(other, "orelse", []):
+        return tr("the `else` of `{code}` (line {line})", code=code, line=other.lineno)
+    return tr("`{code}` (line {line})", code=code, line=other.lineno)
 
 
 def _of_twin(twin: ast.AST, first: ast.AST, reading: Reading) -> str:
@@ -127,7 +133,7 @@ def _of_value(departure: Departure, reading: Reading, helpers: list[Reading]) ->
     advice += suspects(helpers)
     for node, quantity in departure.others:
         fields = {"line": reading.quote(node).line, "part": reading.named(node), "meaning": quantity.meaning}
-        advice.append(tr("Line {line} is wrong too. In the place of {part}, it needs {meaning}.", **fields))
+        advice.append(tr("Line {line} gives a wrong value too. In the place of {part}, it needs {meaning}.", **fields))
     if not (doubted or helpers or departure.others):
         advice.append(tr("Rewrite just that part: with the right value there, the rest of your function works."))
     return Diagnosis(heading, advice, quote.line, quote, departure.mended, is_firm=False)

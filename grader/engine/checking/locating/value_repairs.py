@@ -66,7 +66,7 @@ def _other_values(value: _Value, scope: Scope) -> Iterator[Repair]:
         parts = (each for each in ast.walk(node) if isinstance(each, ast.BinOp) or _name_of(each) in named)
         for part in (each for each in parts if each is not node):
             piece = rf"(?<![\w.]){re.escape(ast.unparse(part))}(?!\w)"
-            yield Kind.INNER, part, re.sub(piece, "...", ast.unparse(node), count=1)
+            yield Kind.INNER, part, re.sub(piece, "___", ast.unparse(node), count=1)
     if is_number or code in scope.counts or COUNT.fullmatch(ast.unparse(node)):
         counts = (f"{name}.shape[{axis}]" for name in scope.parameters[:4] for axis in (0, 1))
         yield from ((Kind.NUMBER if is_number else Kind.COUNT, count) for count in counts)
