@@ -60,6 +60,16 @@ SLOPES = """slopes = X.T @ (X @ theta - y)
 for j, weight in enumerate(theta[1:], 1):
     slopes[j] += lam * weight
 return slopes / len(y)"""
+RISING = """powers = np.ones((len(x), degree + 1))
+for p in range(1, degree + 1):
+    powers[:, p] = powers[:, p - 1] * x
+return powers"""
+LOWEST = """costs = lambda_curve_errors(X, y, X_val, y_val, lambdas, penalized)[1]
+best = 0
+for i in range(1, len(lambdas)):
+    if costs[i] < costs[best]:
+        best = i
+return lambdas[best]"""
 GUARDED = """slopes = X.T @ (X @ theta - y)
 for j in range(len(theta)):
     if j >= 1:
@@ -143,6 +153,8 @@ def told(scratch, question, body, helpers=""):
         ("normalize", SCALING, "j] - source", "j] * source", "wrong sign or operator"),
         ("gradient", SLOPES, "+=", "-=", "lam * weight` has the wrong sign"),
         ("normalize", WRITTEN_BACK, "Z[:, 1:] = (", "columns = (", "which is the wrong variable"),
+        ("poly_features", RISING, "p - 1", "p - i", "the digit that looks like it"),
+        ("best_lambda", LOWEST, "best = i", "best = 1", "not the right number"),
         ("gradient", GUARDED, "if j >", "if theta[j] >", "the position itself is needed"),
         ("learning_curve_errors", STORES, "train(X[:i], y[:i]", "train(X[i - 1:], y[i - 1:]", "the wrong part"),
         ("best_setting", TIES, "1e-9", "np.exp(-9)", "a power of e"),
@@ -302,12 +314,6 @@ return own, held"""
 def test_a_slip_is_found_among_many_fits(scratch):
     finding = told(scratch, "validation_curve_scores", FOLDS.replace("fit(X[rows], y[rows])", "fit(X, y)"))
     assert "model.fit(X, y)" in finding.quote.text and "is used whole" in finding.title
-
-
-def test_a_slip_is_found_beside_a_one_element_array_that_is_used_as_a_number(scratch):
-    body = "misses = (X @ theta - y)[:, None]\nerror = float(misses.T @ misses)\n"
-    finding = told(scratch, "cost", body + "return (error - lam * theta[1:] @ theta[1:]) / (2 * len(y))")
-    assert "wrong sign or operator" in finding.title + finding.hint
 
 
 def test_an_elif_is_called_an_elif(scratch):

@@ -121,7 +121,7 @@ return np.array(bias2), np.array(variance)"""
             "learning_curve_errors(X, y, X_val, y_val, lambdas)",
             "and never `lambda_curve_errors`",
         ),
-        ("normalize", IN_A_COPY, "scaled[:, j] =", "X[:, j] =", "Compare that value with `scaled`"),
+        ("normalize", IN_A_COPY, "scaled[:, j] =", "X[:, j] =", "Compare `X` with `scaled`"),
         (
             "bias_variance_by_degree",
             SPREAD,
@@ -146,7 +146,7 @@ return np.array(bias2), np.array(variance)"""
         ("cost", SHEET, "lam *", "if(lam, lam, 0) *", "`if` is not a function"),
         ("poly_features", COLUMNS, 'f"x', '"x', "never filled in"),
         ("best_lambda", REPORT, ".iloc[0]", "[0]", "goes by pandas' labels"),
-        ("validation_curve_scores", FOLDS, '"test_score"][fold]', '"test_score"][i]', "Compare that value with `fold`"),
+        ("validation_curve_scores", FOLDS, '"test_score"][fold]', '"test_score"][i]', "Compare `i` with `fold`"),
         ("validation_curve_scores", FOLDS, '"test_score"', '"val_score"', "scores has the keys 'fit_time'"),
         ("validation_curve_scores", FOLDS, "(C=Cs[i]))", "())\n    model.C = Cs[i]", "does not reach its steps"),
         ("train", SOLVER, "jac=gradient", "gradient", "`gradient` is given by position"),

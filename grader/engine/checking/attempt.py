@@ -61,7 +61,8 @@ class Attempt:
         """The checks put right what the student's other functions will be given as it is."""
         note = translatable(
             "You lose nothing for it, but {function} returns {got}, and not a flat array. Your functions that call it, "
-            "and the demonstrations, may go wrong on that. Look for a stray comma, extra brackets or a column."
+            "and the demonstrations, may go wrong on that. Look for a stray comma, extra brackets, a column, or an "
+            "`np.matrix`, which is never flat."
         )
         forms = (needless_nesting(call.returned, self.function.question.returns) for call in self.evidence.made)
         return [tr(note, function=self.function.binding.name, got=got) for got in filter(None, forms)][:1]

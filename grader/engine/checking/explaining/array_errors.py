@@ -211,6 +211,7 @@ RULES = [
             "to work on every entry use NumPy's own function, such as `np.sqrt`, or `**`. For an array of floats, use "
             "`.astype(float)`; for a total, sum first."
         ),
+        is_symptom=True,
     ),
     Rule(
         _NO_DATA_TYPE,
@@ -312,6 +313,14 @@ RULES = [
         code=r"jac ?= ?True",
     ),
     Rule(
+        "^(Type|Index)Error: .*(not subscriptable|invalid index to scalar)",
+        translatable(
+            "`{name}` is given no gradient, and so expects the function to return one beside its value. Give the "
+            "gradient's function as `fprime`."
+        ),
+        code=r"^[\w.]*(?P<name>fmin_(tnc|l_bfgs_b))\((?!.*(fprime|approx_grad)=)",
+    ),
+    Rule(
         "^ValueError: The user-provided objective function must return a scalar",
         translatable(
             "The function that is minimised does not return one number. Which function comes first in this call?"
@@ -325,6 +334,14 @@ RULES = [
             "and the targets in the right order? One feature becomes a column with `.reshape(-1, 1)`."
         ),
         is_symptom=True,
+    ),
+    Rule(
+        "^LinAlgError: Last 2 dimensions of the array must be square",
+        translatable(
+            "On an `np.matrix`, `**` multiplies the matrix by itself. To raise each entry to a power, use `np.power`, "
+            "or use plain arrays."
+        ),
+        shown_by=lambda clues, facts: "__pow__" in clues.scene.below,
     ),
     Rule(
         "^LinAlgError: Last 2 dimensions of the array must be square",

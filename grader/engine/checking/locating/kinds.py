@@ -30,6 +30,10 @@ class Kind(Enum):
         "Compare it with `{detail}`, which you do have.",
         only_for="NameError",
     )
+    LETTER = Advice(
+        "Line {line}: {part} is a letter, and nothing here has that name. Did you mean the digit that looks like it?",
+        only_for="NameError",
+    )
     OUTSIDE = Advice(
         "Line {line}: {part} comes from outside the function. The checks pass values of their own: which argument "
         "holds what this step needs?",
@@ -400,8 +404,13 @@ class Kind(Enum):
         has_rivals=True,
     )
     VARIABLE = Advice(
-        "Line {line}: {part} is the wrong value to use here. Compare {part} with `{detail}`: which of the two does "
+        "Line {line}: {part} is the wrong value to use here. Compare `{piece}` with `{detail}`: which of the two does "
         "this step need, and why?"
+    )
+    STORED_COLUMN = Advice(
+        "Line {line}: {part} is a column, and is stored in a flat place. One column of a table, such as `a[:, 0]`, is "
+        "flat. `np.ravel` makes the values flat too.",
+        only_for=r"ValueError: could not broadcast input array from shape \(\d+,1\) into shape \(\d+,\)",
     )
     EXCHANGED = Advice(
         "Line {line}: {part} stands where `{detail}` belongs. Those two variables have changed places: what does "

@@ -137,12 +137,12 @@ class Reading:
         return not bindings or (self.is_in_loop(node) and not is_renewed)
 
     def only_holds_values(self, node: ast.AST) -> bool:
-        """It is indexed, measured or filled in later, so that any value with the right entries or size would do."""
+        """It is indexed, measured, filled in later or only where a loop starts from, so that many values would do."""
         parent = self._parents[node]
         if isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Name):
             setters = self.setters_of(parent.targets[0].id, self.function.end_lineno or 0)
             fills = [each for each in setters if each.lineno > parent.lineno and self.is_in_loop(each)]
-            return any(re.match(r"\w+[.[]", ast.unparse(each)) for each in fills)
+            return any(isinstance(node, ast.Constant) or re.match(r"\w+[.[]", ast.unparse(each)) for each in fills)
         is_indexed = isinstance(parent, ast.Subscript) and parent.value is node and isinstance(node, ast.Name)
         return is_indexed or bool(re.fullmatch(r"len\([\w\[\]]+\)|[\w\[\]]+\.(shape|size)", ast.unparse(parent)))
 

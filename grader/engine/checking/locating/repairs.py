@@ -97,7 +97,9 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[Repair]:
         is_read = isinstance(getattr(parent, "ctx", None), ast.Load)
         if isinstance(node, ast.Name | ast.Constant | ast.BinOp) and _is_index(node, parent) and is_read:
             slices = (form.format(ast.unparse(node)) for form in (":{}", "{}:"))
-            yield from ((Kind.SINGLE, code) for code in slices if code != "0:")
+            # From a loop's counter onwards passes only because later rounds store over the rest.
+            unlikely = ["0:", *(f"{name}:" for name in scope.counters)]
+            yield from ((Kind.SINGLE, code) for code in slices if code not in unlikely)
         is_bound = isinstance(parent, ast.Slice) or getattr(getattr(parent, "func", None), "id", "") == "range"
         if is_bound or (_is_count(node, scope) and not _is_count(parent, scope)):
             yield from ((Kind.BOUND, ast.BinOp(node, sign, ast.Constant(1))) for sign in (ast.Add(), ast.Sub()))

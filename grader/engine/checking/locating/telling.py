@@ -37,7 +37,8 @@ def of_edit(found: list[Mending], around: Departure | None = None) -> Diagnosis:
     first, traits = edit.nodes[0], edit.kind.value
     part = f"`{reading.spelling(first)}`" if isinstance(first, ast.stmt) else reading.named(first)
     detail = edit.detail if isinstance(edit.detail, str) else _other_line(edit.detail, first, reading)
-    fields = {"line": first.lineno, "part": part, "detail": detail, "function": reading.function.name}
+    fields = {"line": first.lineno, "part": part, "piece": reading.spelling(first), "detail": detail}
+    fields["function"] = reading.function.name
     heading = first_sentence(tr(traits.text))
     # Told what belongs there, a student has no need of the other variable's name.
     is_superseded = around and around.node is first and edit.kind in (Kind.VARIABLE, Kind.NUMBER)

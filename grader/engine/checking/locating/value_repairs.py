@@ -83,6 +83,8 @@ def _other_names(value: _Value, scope: Scope) -> Iterator[Repair]:
         yield Kind.UNQUOTED, repr(value.code)
         if value.code in scope.unset:
             yield from ((Kind.OUTSIDE, name) for name in scope.parameters)
+        if value.code == "i":  # unlike `l` or `O`, it is as often a loop's variable, so only an edit can tell
+            yield Kind.LETTER, "1"
         if value.code == "int":
             yield Kind.INTEGERS, "float"
 
@@ -107,6 +109,8 @@ def _other_forms(value: _Value, scope: Scope) -> Iterator[Repair]:
         yield Kind.FIRST, f"{code}[0]"
     if is_variable or is_outermost:
         yield Kind.FLAT, f"{code}.ravel()"
+    if isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Subscript):
+        yield Kind.STORED_COLUMN, f"{_NUMPY}.ravel({code})"
     if is_outermost or code in scope.parameters:
         yield Kind.FLOATS, f"(1.0 * {code})"
     if is_number and is_argument:

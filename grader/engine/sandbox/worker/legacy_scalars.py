@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import builtins
-import functools
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -42,50 +41,50 @@ def restore_scalars(note: Note) -> bool:
         except (TypeError, ValueError):
             return operation(*operands[:-1], scalar(operands[-1]))
 
-    class Cells:
-        def __init__(self, container: Any) -> None:
-            self._container = container
+    class Operand:
+        """What is stored into, or a format."""
+
+        def __init__(self, value: Any) -> None:
+            self._value = value
 
         def __getitem__(self, key: Any) -> Any:
-            return self._container[key]
+            return self._value[key]
 
         def __setitem__(self, key: Any, value: Any) -> None:
-            retrying(operator.setitem, self._container, key, value)
+            retrying(operator.setitem, self._value, key, value)
 
-    vars(builtins).update(__scalar__=scalar, __cells__=Cells, __percent__=functools.partial(retrying, operator.mod))
-    vars(builtins).update(__evened__=evened)
+        def __mod__(self, values: Any) -> Any:
+            return retrying(operator.mod, self._value, values)
+
+    vars(builtins).update(__scalar__=scalar, __operand__=Operand, __evened__=evened)
     return True
 
 
 def rewrite(tree: ast.Module) -> ast.Module:
     """Route `float(a)`, `np.arange(a, b)`, `np.max([0, a])`, `b[i] = a` and `'%f' % a` through those helpers."""
-    return ast.fix_missing_locations(_Rewriter().visit(tree))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call):
+            _route_arguments(node)
+        elif isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
+            node.value = _call("__operand__", node.value)
+        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod) and _is_text(node.left):
+            node.left = _call("__operand__", node.left)
+    return tree
 
 
-class _Rewriter(ast.NodeTransformer):
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        self.generic_visit(node)
-        converts = isinstance(node.func, ast.Name) and node.func.id in ("float", "int")
-        if converts and len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
-            node.args = [_call("__scalar__", node.args[0])]
-        elif getattr(node.func, "attr", getattr(node.func, "id", "")) == "arange":
-            node.args = [each if isinstance(each, ast.Starred) else _call("__scalar__", each) for each in node.args]
-        elif getattr(node.func, "attr", "") in _TAKING_A_LIST and node.args:
-            is_written_out = isinstance(node.args[0], (ast.List, ast.Tuple))
-            node.args[0] = _call("__evened__", node.args[0]) if is_written_out else node.args[0]
-        return node
-
-    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
-        self.generic_visit(node)
-        if isinstance(node.ctx, ast.Store):
-            node.value = _call("__cells__", node.value)
-        return node
-
-    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        self.generic_visit(node)
-        formats = isinstance(node.left, ast.Constant) and isinstance(node.left.value, str)
-        return _call("__percent__", node.left, node.right) if formats and isinstance(node.op, ast.Mod) else node
+def _route_arguments(node: ast.Call) -> None:
+    converts = isinstance(node.func, ast.Name) and node.func.id in ("float", "int") and len(node.args) == 1
+    if converts or getattr(node.func, "attr", getattr(node.func, "id", "")) == "arange":
+        node.args = [each if isinstance(each, ast.Starred) else _call("__scalar__", each) for each in node.args]
+    elif getattr(node.func, "attr", "") in _TAKING_A_LIST and node.args:
+        is_written_out = isinstance(node.args[0], (ast.List, ast.Tuple))
+        node.args[0] = _call("__evened__", node.args[0]) if is_written_out else node.args[0]
 
 
-def _call(helper: str, *arguments: ast.expr) -> ast.expr:
-    return ast.copy_location(ast.Call(ast.Name(helper, ast.Load()), list(arguments), []), arguments[0])
+def _is_text(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def _call(helper: str, argument: ast.expr) -> ast.expr:
+    name = ast.copy_location(ast.Name(helper, ast.Load()), argument)
+    return ast.copy_location(ast.Call(name, [argument], []), argument)

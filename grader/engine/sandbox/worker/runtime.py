@@ -20,7 +20,6 @@ import numpy as np
 from . import legacy, legacy_scalars, modules, plots, surroundings, trials, wire
 from .lifted import Lifted
 from .overwritten import Keeper
-from .phrases import Phrase
 from .printed import Printed
 from .remembering import fits_remembered
 from .scenes import calls_noted, facts_of, last_variables
@@ -182,8 +181,7 @@ class Runtime:
         }
 
     def _prepared(self, source: str) -> str | ast.Module:
-        """Rewriting takes longer than running an edit, so it is done only for work that has needed it."""
-        return legacy_scalars.rewrite(ast.parse(source)) if Phrase.ONE_ELEMENT.say() in self._noted else source
+        return legacy_scalars.rewrite(ast.parse(source)) if self._bridge else source
 
     def _edited(self, code: CodeType, module: str, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
         """It is defined in a copy of the namespace, so the student's own function stays."""
