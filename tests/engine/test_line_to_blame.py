@@ -70,6 +70,11 @@ for i in range(1, len(lambdas)):
     if costs[i] < costs[best]:
         best = i
 return lambdas[best]"""
+SHRUNK = """slopes = X.T @ (X @ theta - y) / len(y)
+slopes[1:] = slopes[1:] + lam * theta[1:] / len(y)
+return slopes"""
+SUMMED = """misses = X @ theta - y
+return (np.sum(misses**2) + lam * np.sum(theta[1:] ** 2)) / (2 * len(y))"""
 GUARDED = """slopes = X.T @ (X @ theta - y)
 for j in range(len(theta)):
     if j >= 1:
@@ -155,6 +160,8 @@ def told(scratch, question, body, helpers=""):
         ("normalize", WRITTEN_BACK, "Z[:, 1:] = (", "columns = (", "which is the wrong variable"),
         ("poly_features", RISING, "p - 1", "p - i", "the digit that looks like it"),
         ("best_lambda", LOWEST, "best = i", "best = 1", "not the right number"),
+        ("gradient", SHRUNK, "slopes[1:] =", "slopes =", "changes the whole of `slopes`"),
+        ("cost", SUMMED, "np.sum(misses**2)", "np.sum(misses)", "lacks a power"),
         ("gradient", GUARDED, "if j >", "if theta[j] >", "the position itself is needed"),
         ("learning_curve_errors", STORES, "train(X[:i], y[:i]", "train(X[i - 1:], y[i - 1:]", "the wrong part"),
         ("best_setting", TIES, "1e-9", "np.exp(-9)", "a power of e"),
@@ -334,3 +341,12 @@ def test_the_right_curve_of_a_classifier_is_told_from_the_wrong_one(scratch):
 def test_a_solver_with_no_gradient_is_told_so(scratch):
     body = 'return minimize(cost, np.zeros(X.shape[1]), args=(X, y, lam), method="TNC").x'
     assert "With no `jac`" in told(scratch, "train", body).hint
+
+
+def test_a_search_that_stops_short_is_not_told_to_try_only_the_winner(scratch):
+    body = """means = val_scores.mean(axis=1)
+for i in range(val_scores.shape[1]):
+    if means.max() - means[i] <= 1e-9:
+        return settings[i]"""
+    finding = told(scratch, "best_setting", body)
+    assert "is not the size that this step needs" in finding.title and "tie" not in finding.hint

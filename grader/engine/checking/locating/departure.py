@@ -92,7 +92,8 @@ class Departures:
 
     def around(self, part: ast.AST) -> Departure | None:
         """The smallest that holds this part."""
-        found = self._among(self._candidates([node for node in reversed(self._nodes) if part in ast.walk(node)]))
+        holding = (node for node in reversed(self._nodes) if part in ast.walk(node))
+        found = self._among(self._candidates([node for node in holding if not self.reading.is_searched(node)]))
         # A loop's whole outcome passes in the place of each round's share, and is not what belongs there.
         return None if found and not found.quantity.is_in_turn and self._varies(found.node) else found
 

@@ -504,7 +504,9 @@ class Kind(Enum):
     POWER = Advice(
         "Line {line}: {part} lacks a step that differs in each round of the loop. How should `{detail}` come in there?"
     )
-    SQUARE = Advice("Line {line}: {part} lacks a power. What does the formula square?", may_compensate=True)
+    SQUARE = Advice(
+        "Line {line}: {part} lacks a power. What does the formula square?", may_compensate=True, has_rivals=True
+    )
     ROOT = Advice(
         "Line {line}: {part} ends up with too high a power. Is it squared further on, by your own code or by a "
         "function such as a least-squares solver? What must go in here, for its square to be what you want?",

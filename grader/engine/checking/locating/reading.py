@@ -117,6 +117,11 @@ class Reading:
     def is_index(self, node: ast.AST) -> bool:
         return node is getattr(self._parents[node], "slice", None)
 
+    def is_searched(self, node: ast.AST) -> bool:
+        """A loop goes through it and tests each item, so that the winner alone would do in its place."""
+        loop = self._parents[node]
+        return node is getattr(loop, "iter", None) and any(isinstance(each, ast.If) for each in ast.walk(loop))
+
     def is_guarded(self, node: ast.AST) -> bool:
         """It is beneath an `if` that is in a loop."""
         blocks = self._blocks_around(self.statement_of(node))

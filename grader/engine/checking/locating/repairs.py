@@ -37,6 +37,8 @@ def _kind_of_change(node: ast.AST, parent: ast.AST) -> Kind:
             return Kind.OTHER_AXIS
         case ast.Constant(bool()):
             return Kind.FLAG
+        case ast.Constant() if getattr(getattr(parent, "value", None), "attr", "") == "shape":
+            return Kind.COUNT
         case ast.Constant():
             return Kind.ENTRY if _is_index(node, parent) else Kind.NUMBER
         case ast.Attribute() | ast.Name():
@@ -132,7 +134,8 @@ def _of_storing(node: Any, scope: Scope) -> Iterator[Repair]:
         case ast.Name(name, ast.Store()):
             yield from ((Kind.REPLACED, name + index) for index in [*scope.indices, "[0]", "[1:]"])
             yield from ((Kind.TARGET, other, other) for other in [*scope.first_set, *scope.unset])
-            yield from ((Kind.TARGET, other + index, other) for other in scope.returned for index in scope.indices)
+            others = (each for each in scope.returned if each != name)
+            yield from ((Kind.TARGET, other + index, other) for other in others for index in scope.indices)
         case ast.Break() | ast.Continue() | ast.Pass():
             yield from ((Kind.JUMP, word, ast.unparse(node)) for word in ("continue", "break"))
         case ast.Expr(ast.Call(ast.Name("print"), [value])) | ast.Expr(value):
