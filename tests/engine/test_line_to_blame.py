@@ -323,6 +323,25 @@ def test_a_slip_is_found_among_many_fits(scratch):
     assert "model.fit(X, y)" in finding.quote.text and "is used whole" in finding.title
 
 
+OWN_SCALER = """class Scaler:
+    def fit(self, X, y):
+        self.mean_, self.sd_ = X.mean(axis=0), X.std(axis=0)
+        return self
+    def transform(self, X):
+        return (X - self.mean_) * self.sd_
+"""
+
+
+def test_edits_of_a_class_are_not_taken_for_one_another(scratch):
+    folds = FOLDS.replace("from sklearn.preprocessing import StandardScaler\n", "").replace("Standard", "")
+    assert "* self.sd_" in told(scratch, "validation_curve_scores", OWN_SCALER + folds).quote.text
+
+
+def test_scores_of_nan_are_not_called_right(scratch):
+    body = FOLDS.replace("return own, held", "return 1 - own, np.full((len(Cs), cv), np.nan)")
+    assert "Right in this call" not in told(scratch, "validation_curve_scores", body).hint
+
+
 def test_an_elif_is_called_an_elif(scratch):
     body = """cures = set()
 if diagnosis == "high variance":

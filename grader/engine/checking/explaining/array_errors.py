@@ -318,7 +318,8 @@ RULES = [
             "`{name}` is given no gradient, and so expects the function to return one beside its value. Give the "
             "gradient's function as `fprime`."
         ),
-        code=r"^[\w.]*(?P<name>fmin_(tnc|l_bfgs_b))\((?!.*(fprime|approx_grad)=)",
+        code=r"^[\w.]*(?P<name>fmin_(tnc|l_bfgs_b))\((?!.*(fprime|grad))",
+        shown_by=lambda clues, facts: bool(clues.scene.below),
     ),
     Rule(
         "^ValueError: The user-provided objective function must return a scalar",

@@ -65,7 +65,7 @@ def _nearest(got: Any, right: Any) -> np.ndarray | None:
     """Where a right answer is known only within bounds, the one that is nearest to what was returned."""
     if not isinstance(right, Between):
         return numbers_in(right)
-    return np.clip(got, right.low, right.high) if np.shape(got) == right.low.shape else None
+    return np.fmin(np.fmax(got, right.low), right.high) if np.shape(got) == right.low.shape else None
 
 
 def _throughout(parts: list[_Part], tolerance: Tolerance) -> Iterator[str]:

@@ -22,7 +22,7 @@ _SURPRISES = {
         "For a regression, `{call}` gives R², which is no squared miss and no cost. For a classifier it gives the "
         "accuracy."
     ),
-    r"[\w.]*minimize\((?!.*jac=)": translatable(
+    r"[\w.]*minimize\((?!.*(jac=|grad))": translatable(
         "With no `jac`, `minimize` is not told the slopes, and some of its methods then stop short of the minimum."
     ),
     r"[^(]*\.(drop_duplicates|unique)\(": translatable(

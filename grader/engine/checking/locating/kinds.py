@@ -365,7 +365,7 @@ class Kind(Enum):
         "and its columns after it: which is this, and what do you need of it?"
     )
     SINGLE = Advice(
-        "Line {line}: the index {part} picks one item, row or column, where several are needed. A slice has a colon: "
+        "Line {line}: {part} picks one item, row or column, where several are needed. A slice has a colon: "
         "`a[:3]` is the first three, and `a[3:]` is the rest."
     )
     BOUND = Advice(

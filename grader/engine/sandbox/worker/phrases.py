@@ -30,11 +30,12 @@ class Phrase(Enum):
     UNKNOWN_PENALTY = translatable("{penalty!r} is not a penalty of LogisticRegression.")
     LIBLINEAR = translatable("The solver liblinear has been removed from scikit-learn. The default solver was used.")
     START_2D = translatable(
-        "minimize no longer takes a 2-D x0, so this line works only in the grader. Today's spelling is np.ravel(x0)."
+        "minimize no longer takes a 2-D x0, so this line fails if you run it with a recent SciPy. Today's spelling is "
+        "np.ravel(x0)."
     )
     ONE_ELEMENT = translatable(
-        "A one-element array no longer counts as a number in NumPy, so this line works only in the grader. Today's "
-        "spelling is array.item()."
+        "A one-element array no longer counts as a number, so this line fails if you run it with a recent NumPy. "
+        "Today's spelling is array.item()."
     )
 
     OBJECT = translatable("an object of type {kind}")

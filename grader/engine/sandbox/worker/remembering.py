@@ -22,14 +22,16 @@ _METHODS = ("fit", "transform", "predict", "score")
 _MOST_BYTES = 20_000
 """Edits are sifted on small calls. Large ones are seldom repeated, and would fill the memory."""
 _outcomes: dict[bytes, bytes] = {}
+_numbers: dict[type, int] = {}
+"""A class's `id` would not do: one that an edit defines is soon freed, and the next edit's may take its place."""
 
 
 @contextlib.contextmanager
-def fits_remembered(namespace: dict[str, Any]) -> Iterator[None]:
-    """`namespace` is changed for good, and scikit-learn only for the while."""
+def fits_remembered(namespace: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Gives a copy of the namespace, in which what was imported from scikit-learn remembers too."""
     library = vars(sys.modules["sklearn.model_selection"]) if "sklearn.model_selection" in sys.modules else {}
     quick = {name: _remembering(library[name]) for name in _FUNCTIONS if name in library}
-    namespace.update({name: each for name, each in quick.items() if namespace.get(name) is library[name]})
+    imported = {name: each for name, each in quick.items() if namespace.get(name) is library[name]}
     estimators = [getattr(sys.modules[module], name) for module, name in _ESTIMATORS.items() if module in sys.modules]
     with assigned(library, quick), contextlib.ExitStack() as undoing:
         for estimator in estimators:
@@ -39,7 +41,7 @@ def fits_remembered(namespace: dict[str, Any]) -> Iterator[None]:
                 else:
                     undoing.callback(delattr, estimator, name)
                 setattr(estimator, name, _remembering(getattr(estimator, name)))
-        yield
+        yield namespace | imported
 
 
 def _remembering(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -51,9 +53,11 @@ def _remembering(function: Callable[..., Any]) -> Callable[..., Any]:
         if key is None:
             return function(*args, **kwargs)
         if key not in _outcomes:
+            data = _key_of(args[1:], kwargs)
             result = function(*args, **kwargs)
             with contextlib.suppress(Exception):  # a result may hold an estimator that has no pickle
-                _outcomes[key] = pickle.dumps(_states(result) if is_fit else result)
+                if data == _key_of(args[1:], kwargs):  # a scaler may work in place
+                    _outcomes[key] = pickle.dumps(_states(result) if is_fit else result)
             return result
         outcome = pickle.loads(_outcomes[key])
         if not is_fit:
@@ -84,5 +88,6 @@ def _key_of(*call: Any) -> bytes | None:
 class _Describer(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         """A class that is made inside a function can't be pickled by its name."""
-        is_estimator = not isinstance(value, type) and hasattr(value, "fit")
-        return (tuple, ([id(type(value)), vars(value)],)) if is_estimator else NotImplemented
+        if isinstance(value, type) or not hasattr(value, "fit"):
+            return NotImplemented
+        return tuple, ([_numbers.setdefault(type(value), len(_numbers)), vars(value)],)

@@ -6,6 +6,7 @@ import __future__
 import ast
 import builtins
 import contextlib
+import functools
 import random
 import re
 import sys
@@ -144,10 +145,12 @@ class Runtime:
         """
         module, _, name = address.rpartition(":")
         if edits is not None:
-            with self._replacements.put(StandIn(**description) for description in stand_ins):
-                return trials.try_each(
-                    edits, self._prepared, lambda code: self._edited(code, module, name, args, kwargs), steps
-                )
+            with (
+                self._replacements.put(StandIn(**description) for description in stand_ins),
+                fits_remembered(self.namespaces[module]) as namespace,
+            ):
+                run = functools.partial(_call_edited, namespace, name, args, kwargs)
+                return trials.try_each(edits, self._prepared, run, steps)
         lifted = self._lifted(address)
         if not callable(lifted.function):
             return {"undefined": True}
@@ -183,14 +186,6 @@ class Runtime:
     def _prepared(self, source: str) -> str | ast.Module:
         return legacy_scalars.rewrite(ast.parse(source)) if self._bridge else source
 
-    def _edited(self, code: CodeType, module: str, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
-        """It is defined in a copy of the namespace, so the student's own function stays."""
-        namespace = dict(self.namespaces[module])
-        exec(code, namespace)
-        seed_everything(0)
-        with fits_remembered(namespace):
-            return namespace[name](*map(wire.decode, args), **{key: wire.decode(each) for key, each in kwargs.items()})
-
     def _lifted(self, address: str) -> Lifted:
         module, _, name = address.rpartition(":")
         return Lifted(self.namespaces[module], name, self._usage.examples.get(address) if self._usage else None)
@@ -215,6 +210,14 @@ class Runtime:
             self._noted.add(text)
             origin, line = self._caller()
             self._notes.append({"origin": origin, "line": line, "text": text})
+
+
+def _call_edited(names: dict[str, Any], name: str, args: list[Any], kwargs: dict[str, Any], code: CodeType) -> Any:
+    """It is defined in a copy of the namespace, so the student's own function stays."""
+    namespace = dict(names)
+    exec(code, namespace)
+    seed_everything(0)
+    return namespace[name](*map(wire.decode, args), **{key: wire.decode(each) for key, each in kwargs.items()})
 
 
 def seed_everything(seed: int) -> None:
