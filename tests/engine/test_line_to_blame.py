@@ -75,6 +75,10 @@ slopes[1:] = slopes[1:] + lam * theta[1:] / len(y)
 return slopes"""
 SUMMED = """misses = X @ theta - y
 return (np.sum(misses**2) + lam * np.sum(theta[1:] ** 2)) / (2 * len(y))"""
+RESET = """for i in range(len(y)):
+    misses = np.zeros(len(y))
+    misses[i] = X[i] @ theta - y[i]
+return (misses @ misses + lam * theta[1:] @ theta[1:]) / (2 * len(y))"""
 GUARDED = """slopes = X.T @ (X @ theta - y)
 for j in range(len(theta)):
     if j >= 1:
@@ -369,3 +373,19 @@ for i in range(val_scores.shape[1]):
         return settings[i]"""
     finding = told(scratch, "best_setting", body)
     assert "is not the size that this step needs" in finding.title and "tie" not in finding.hint
+
+
+def test_an_array_that_is_made_afresh_in_each_round_needs_no_second_loop(scratch):
+    finding = told(scratch, "cost", RESET)
+    assert "above" in finding.hint and "second loop" not in finding.hint
+
+
+def test_a_stray_comma_is_shown_as_one(scratch):
+    finding = told(scratch, "diagnose", TABLE.replace('"good fit"', '"good fit",'))
+    assert "the comma in" in finding.hint and "('good fit',)" in finding.hint
+
+
+def test_a_remedy_for_another_diagnosis_is_not_called_misspelt(scratch):
+    body = 'return {"more examples", "fewer features", "larger lambda", "more features", "smaller lambda"}'
+    finding = told(scratch, "remedies", body)
+    assert "Under which `if`" in finding.message and "spelt" not in finding.message

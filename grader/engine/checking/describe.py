@@ -95,8 +95,7 @@ def literal(value: Any) -> str:
     if isinstance(value, list | tuple):
         if len(value) > _MOST_NUMBERS_GIVEN:
             return tr("<list of {length} items>", length=len(value))
-        items = ", ".join(map(literal, value))
-        return f"[{items}]" if isinstance(value, list) else f"({items})"
+        return _bracketed(value, ", ".join(map(literal, value)))
     # In full, since one number may lie just past a boundary.
     return repr(value.item() if isinstance(value, np.generic) else value).removesuffix(".0")
 
@@ -114,6 +113,10 @@ def shown(value: Any) -> str:
     )
 
 
+def _bracketed(value: list[Any] | tuple[Any, ...], items: str) -> str:
+    return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+
+
 def _shown(value: Any) -> str:
     if isinstance(value, Table):
         value = value.values
@@ -122,8 +125,7 @@ def _shown(value: Any) -> str:
     if isinstance(value, float):
         return repr(float(f"{value:.7g}") * (not abs(value) < _ROUNDING_NOISE) + 0.0).removesuffix(".0")
     if isinstance(value, list | tuple):
-        items = ", ".join(map(_shown, value[:_MOST_NUMBERS_SHOWN]))
-        return f"[{items}]" if isinstance(value, list) else f"({items})"
+        return _bracketed(value, ", ".join(map(_shown, value[:_MOST_NUMBERS_SHOWN])))
     if isinstance(value, set) and value:
         return "{" + ", ".join(sorted(map(repr, value))) + "}"
     return repr(value)

@@ -31,8 +31,10 @@ def remedies(diagnosis: str) -> set[str]:
 def assert_treats(student: Student, diagnosis: str, opposite: str) -> None:
     """What is expected stays unsaid, since here it is the whole solution."""
     right, listed = remedies(diagnosis), student.remedies(diagnosis)
-    extra = sorted(listed - right, key=str)
-    require(listed <= right, tr("{extra} would not help, or is not spelt as in the table.", extra=extra))
+    extra, misspelt = (sorted(each, key=str) for each in (listed - right, listed - right - remedies(opposite)))
+    require(not misspelt, tr("{extra} is not spelt as any remedy in the table is.", extra=misspelt))
+    fault = tr("{extra} would not help here. Under which `if` or `elif` does that come into your answer?", extra=extra)
+    require(not extra, fault)
     require(listed == right, tr("Your answer lacks {count} of those that the table lists.", count=len(right - listed)))
     require(student.remedies(opposite) != listed, tr('That is also your answer for "{other}".', other=diagnosis))
 

@@ -125,8 +125,11 @@ class Kind(Enum):
     )
     LISTED = Advice("Line {line}: the square brackets in {part} make a list. Only round brackets group a calculation.")
     WRAPPED = Advice(
-        "Line {line}: the brackets in {part} put `{detail}` inside a list or a tuple of its own. That makes one "
+        "Line {line}: the brackets in {part} put `{detail}` inside a list of its own. That makes one "
         "single item of it, which is not wanted here."
+    )
+    STRAY_COMMA = Advice(
+        "Line {line}: the comma in {part} makes a tuple of one item. Only the item itself is wanted here."
     )
     BRACKETS = Advice(
         "Line {line}: {part} is worked out in the wrong order. `**` comes before `*` and `/`, and those before `+` "
@@ -229,11 +232,6 @@ class Kind(Enum):
         "of that loop left behind. Do both jobs in one loop, so that each round uses its own values.",
         is_of_place=True,
     )
-    ONE_LOOP = Advice(
-        "Line {line} runs while {detail} is still filling in what that line needs. Let that loop finish first, and do "
-        "the rest afterwards, in a second loop.",
-        is_of_place=True,
-    )
     NEEDLESS = Advice(
         "Line {line}: the `{detail}` in {part} is not needed. What goes into `{detail}` is already what this step "
         "needs.",
@@ -269,6 +267,11 @@ class Kind(Enum):
     INSIDE = Advice(
         "Line {line} belongs inside {detail}, and stands outside it. Move it in, with any lines that are indented "
         "beneath it.",
+        is_of_place=True,
+    )
+    ONE_LOOP = Advice(
+        "Line {line} runs while {detail} is still filling in what that line needs. Let that loop finish first, and do "
+        "the rest afterwards, in a second loop.",
         is_of_place=True,
     )
     ENCLOSED = Advice(

@@ -169,7 +169,7 @@ def _of_operators(node: ast.AST, parent: ast.AST) -> Iterator[Repair]:
         case ast.Call(_, [*others, ast.Compare(left) as whole]):
             yield Kind.ENCLOSED, but_with(whole, left=but_with(node, args=[*others, left]))
         case ast.Tuple([item]):
-            yield Kind.WRAPPED, item, ast.unparse(item)
+            yield Kind.STRAY_COMMA, item
         case ast.Compare(left, [comparison, *_]):
             yield Kind.CONDITION, left
             if other := _OTHER_BOUNDARY.get(type(comparison)):
