@@ -115,6 +115,7 @@ def of_learning_curve(X: Array, y: Array, X_val: Array, y_val: Array, lam: float
 
 def of_poly_features(x: Array, degree: int) -> Steps:
     powers = oracle.poly_features(x, degree)
+    yield translatable("the number of rows, one for each x"), len(x)
     yield translatable("the number of columns, one for each power from 0 to degree"), degree + 1
     yield translatable("the x that was given, raised to this column's power"), list(powers.T), list(powers.T[1:])
     yield translatable("a table with a row for each x, and a column for each power from 0 to degree"), powers

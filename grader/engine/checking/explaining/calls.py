@@ -176,7 +176,10 @@ RULES = [
     ),
     Rule(
         _WRONG_OR_MISUSED,
-        translatable("This line gives {name} the wrong number of arguments. It takes ({parameters})."),
+        translatable(
+            "This line gives {name} the wrong number of arguments. It takes ({parameters}). Those are its own names "
+            "for them: which value does the handout want for each, in this step?"
+        ),
         shown_by=_miscounted_call(passed_on=False),
     ),
     Rule(

@@ -65,7 +65,7 @@ def of_calls(node: ast.AST, scope: Scope) -> Iterator[Repair]:
         case ast.Name("any" | "all" as name):
             yield from ((Kind.FUNCTION, other, other) for other in _MEANT[name])
         case ast.Dict(keys, values) if None not in keys:
-            for at in (at for at, value in enumerate(values) if isinstance(value, ast.Constant)):
+            for at in (at for at, value in enumerate(values) if not scope.holds_data(value)):
                 rest = ast.Dict(keys[:at] + keys[at + 1 :], values[:at] + values[at + 1 :])
                 yield Kind.SETTING, rest, ast.unparse(ast.Dict(keys[at : at + 1], values[at : at + 1]))[1:-1]
         case ast.Call():
