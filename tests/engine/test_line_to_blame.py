@@ -167,6 +167,7 @@ def told(scratch, question, body, helpers=""):
         ("gradient", SHRUNK, "slopes[1:] =", "slopes =", "changes the whole of `slopes`"),
         ("cost", SUMMED, "np.sum(misses**2)", "np.sum(misses)", "lacks a power"),
         ("train", SOLVER, "1e-12", "1-12", "'ftol': 1 - 12"),
+        ("cost", SUMMED, "theta[1:]", "theta[:2]", "takes the wrong part"),
         ("gradient", GUARDED, "if j >", "if theta[j] >", "the position itself is needed"),
         ("learning_curve_errors", STORES, "train(X[:i], y[:i]", "train(X[i - 1:], y[i - 1:]", "the wrong part"),
         ("best_setting", TIES, "1e-9", "np.exp(-9)", "a power of e"),

@@ -91,7 +91,7 @@ def _of_indexing(node: Any, parent: Any, scope: Scope) -> Iterator[Repair]:
                 yield Kind.COMMA, f"{ast.unparse(lower) if lower else ':'}, {ast.unparse(upper)}"
             if bool(lower) != bool(upper):
                 yield Kind.SEVERAL, ast.unparse(lower or upper or node)
-            others = [(upper, lower), (None, upper), (lower, None), (ast.Constant(1), upper)]
+            others = [(upper, lower), (None, upper), (lower, None), (ast.Constant(1), upper), (ast.Constant(1), None)]
             others += [(getattr(upper, "operand", None), getattr(lower, "operand", None))]
             others += [(None, ast.BinOp(lower, ast.Add(), ast.Constant(1)))] if lower and not upper else []
             yield from ((Kind.SLICE, ast.unparse(ast.Slice(*bounds))) for bounds in others)
