@@ -31,7 +31,8 @@ def remedies(diagnosis: str) -> set[str]:
 def assert_treats(student: Student, diagnosis: str, opposite: str) -> None:
     """What is expected stays unsaid, since here it is the whole solution."""
     right, listed = remedies(diagnosis), student.remedies(diagnosis)
-    extra, misspelt = (sorted(each, key=str) for each in (listed - right, listed - right - remedies(opposite)))
+    extra = sorted(listed - right, key=str)
+    misspelt = [each for each in extra if each not in remedies(opposite)]
     require(not misspelt, tr("{extra} is not spelt as any remedy in the table is.", extra=misspelt))
     fault = tr("{extra} would not help here. Under which `if` or `elif` does that come into your answer?", extra=extra)
     require(not extra, fault)

@@ -11,6 +11,8 @@ from grader.engine.plumbing.language import translatable
 
 _NO_DATA_TYPE = r"^TypeError: (Cannot (interpret '.*' as a data type|construct a dtype)|Field elements|array\(\) takes)"
 _AMBIGUOUS = "^ValueError: The truth value of an array"
+_NUMBER_INDEXED = "^(Type|Index)Error: .*(not subscriptable|invalid index to scalar)"
+_NOT_SQUARE = "^LinAlgError: Last 2 dimensions of the array must be square"
 _BROADCAST = r"^ValueError: operands could not be broadcast together with shapes (?P<left>\(.*?\)) (?P<right>\(.*?\))"
 
 
@@ -305,7 +307,7 @@ RULES = [
         is_symptom=True,
     ),
     Rule(
-        "^(Type|Index)Error: .*(not subscriptable|invalid index to scalar)",
+        _NUMBER_INDEXED,
         translatable(
             "`jac=True` says that the function returns its derivative too, and it does not. Give `jac` a function "
             "of its own, or leave it out."
@@ -313,7 +315,7 @@ RULES = [
         code=r"jac ?= ?True",
     ),
     Rule(
-        "^(Type|Index)Error: .*(not subscriptable|invalid index to scalar)",
+        _NUMBER_INDEXED,
         translatable(
             "`{name}` is given no gradient, and so expects the function to return one beside its value. Give the "
             "gradient's function as `fprime`."
@@ -337,7 +339,7 @@ RULES = [
         is_symptom=True,
     ),
     Rule(
-        "^LinAlgError: Last 2 dimensions of the array must be square",
+        _NOT_SQUARE,
         translatable(
             "On an `np.matrix`, `**` multiplies the matrix by itself. To raise each entry to a power, use `np.power`, "
             "or use plain arrays."
@@ -345,7 +347,7 @@ RULES = [
         shown_by=lambda clues, facts: "__pow__" in clues.scene.below,
     ),
     Rule(
-        "^LinAlgError: Last 2 dimensions of the array must be square",
+        _NOT_SQUARE,
         translatable(
             "This function needs a square matrix, with as many rows as columns. Is a product missing that would make "
             "it square? With more equations than unknowns, it takes least squares: `np.linalg.lstsq`."

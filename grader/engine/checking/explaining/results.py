@@ -156,8 +156,9 @@ def _against_expected(test: Callable[[Any, Any], object]) -> Callable[[Clues, Fa
 def _is_transposed(value: Any, expected: Any) -> bool:
     array = numbers_in(value)
     # A column and a row can't show it: joining along the wrong axis gives that too.
-    is_table = array is not None and array.ndim == 2 and min(array.shape) > 1
-    return is_table and is_close(np.transpose(value), expected) and not is_close(array, expected)
+    if array is None or array.ndim != 2 or min(array.shape) < 2:
+        return False
+    return is_close(array.T, expected) and not is_close(array, expected)
 
 
 def _returns_pairs(clues: Clues, facts: Facts) -> Facts | None:

@@ -13,7 +13,6 @@ import sys
 import traceback
 import types
 from collections.abc import Iterator
-from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -212,7 +211,9 @@ class Runtime:
             self._notes.append({"origin": origin, "line": line, "text": text})
 
 
-def _call_edited(names: dict[str, Any], name: str, args: list[Any], kwargs: dict[str, Any], code: CodeType) -> Any:
+def _call_edited(
+    names: dict[str, Any], name: str, args: list[Any], kwargs: dict[str, Any], code: types.CodeType
+) -> Any:
     """It is defined in a copy of the namespace, so the student's own function stays."""
     namespace = dict(names)
     exec(code, namespace)
