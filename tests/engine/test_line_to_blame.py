@@ -391,3 +391,9 @@ def test_a_remedy_for_another_diagnosis_is_not_called_misspelt(scratch):
     body = 'return {"more examples", "fewer features", "larger lambda", "more features", "smaller lambda"}'
     finding = told(scratch, "remedies", body)
     assert "Under which `if`" in finding.message and "spelt" not in finding.message
+
+
+@pytest.mark.parametrize("wrong", ["theta", "theta[:2]"])
+def test_the_wrong_part_of_theta_is_not_to_be_replaced_by_one_as_long(scratch, wrong):
+    hint = told(scratch, "cost", SUMMED.replace("theta[1:]", wrong)).hint
+    assert "every entry of theta but the intercept" in hint and "as long as theta" not in hint

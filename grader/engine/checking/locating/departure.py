@@ -90,10 +90,11 @@ class Departures:
         found = self._among(candidates)
         return found if found and found.quantity.is_named else self._in_two_parts(candidates) or found
 
-    def around(self, part: ast.AST) -> Departure | None:
-        """The smallest that holds this part."""
-        holding = (node for node in reversed(self._nodes) if part in ast.walk(node))
-        found = self._among(self._candidates([node for node in holding if not self.reading.is_searched(node)]))
+    def around(self, part: ast.AST, keeps_shape: bool) -> Departure | None:
+        """The smallest that holds this part. `keeps_shape` says whether its shape is a guide to what was meant."""
+        holding = [node for node in reversed(self._nodes) if part in ast.walk(node)]
+        nodes = [node for node in holding if not self.reading.is_searched(node)]
+        found = self._among(self._candidates(nodes, keeps_shape))
         # A loop's whole outcome passes in the place of each round's share, and is not what belongs there.
         return None if found and not found.quantity.is_in_turn and self._varies(found.node) else found
 
@@ -105,9 +106,9 @@ class Departures:
         rounds = (pairwise(trace.seen.get(node, [])) for trace in self._traces)
         return any(str(earlier) != str(later) for pairs in rounds for earlier, later in pairs)
 
-    def _candidates(self, nodes: list[ast.expr]) -> list[_Placing]:
+    def _candidates(self, nodes: list[ast.expr], keeps_shape: bool = True) -> list[_Placing]:
         nodes = [node for node in nodes if self._traces and not self.reading.only_holds_values(node)]
-        pairs = [(node, key) for node in nodes for key in self._might_stand_for(node)]
+        pairs = [(node, key) for node in nodes for key in self._might_stand_for(node, keeps_shape)]
         # The whole result says least of the slip.
         return [(pair,) for pair in sorted(pairs, key=lambda pair: self._is_final(pair[1]))]
 
@@ -131,12 +132,14 @@ class Departures:
                 return self._widest(wider)
         return placing
 
-    def _might_stand_for(self, node: ast.expr) -> Iterator[_Key]:
+    def _might_stand_for(self, node: ast.expr, keeps_shape: bool) -> Iterator[_Key]:
         wrong = self._traces[0]
         is_fixed = not any(isinstance(each, ast.Name) and each.id != "set" for each in ast.walk(node))
         # Several may have the right mean, and one of the shape that the student has is then the one that they meant.
         quantities = wrong.quantities.items() if node in wrong.seen else ()
-        for key, quantity in sorted(quantities, key=lambda pair: not pair[1].has_shape_of(wrong.seen[node])):
+        for key, quantity in sorted(
+            quantities, key=lambda pair: keeps_shape and not pair[1].has_shape_of(wrong.seen[node])
+        ):
             if not quantity.values or self._undoes(node, key):
                 continue
             fits = [self._fits(trace, node, key) for trace in self._traces if node in trace.seen]

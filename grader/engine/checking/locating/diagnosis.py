@@ -27,8 +27,9 @@ def diagnose(readings: list[Reading], trial: Trial, failure: Failure) -> Diagnos
     found = [each for each in found if not _is_in_sound_line(each, departures)] or found
     if not found:
         return None
-    around = departures.around(found[0].edit.nodes[0])
-    return of_edit(found, around if around and _adds_to(found[0].edit, around, reading) else None)
+    edit = found[0].edit
+    around = departures.around(edit.nodes[0], keeps_shape=edit.kind not in (Kind.WHOLE, Kind.SLICE))
+    return of_edit(found, around if around and _adds_to(edit, around, reading) else None)
 
 
 def _is_in_sound_line(mending: Mending, departures: Departures) -> bool:
